@@ -1,0 +1,220 @@
+#include "Analysis/Kernel/Accesses.h"
+#include "Frontend/IR/Builtins.h"
+#include "llvm/Analysis/ValueTracking.h"
+#include "llvm/IR/GetElementPtrTypeIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/PatternMatch.h"
+
+using namespace llvm;
+
+namespace clcheck {
+
+const Value *Access::storedValue() const {
+  const auto *Store = dyn_cast<StoreInst>(At);
+  return Store ? Store->getValueOperand() : nullptr;
+}
+
+static AddressSpace spaceOf(const Value &Pointer) {
+  return Pointer.getType()->isPointerTy()
+             ? static_cast<AddressSpace>(
+                   Pointer.getType()->getPointerAddressSpace())
+             : AddressSpace::Global;
+}
+
+static bool isUsedIn(const Value &Used, const Function &Body) {
+  return any_of(Used.users(), [&](const User *By) {
+    const auto *Step = dyn_cast<Instruction>(By);
+    return Step ? Step->getFunction() == &Body
+                : !isa<GlobalValue>(By) && isUsedIn(*By, Body);
+  });
+}
+
+void Accesses::addObjects(const KernelDescription &Kernel) {
+  using Kind = MemoryObject::Kind;
+  const DataLayout &Layout = Kernel.Body.getDataLayout();
+  auto Add = [&](Kind Is, const Value &Base, const Variable *Declared) {
+    MemoryObject &Added =
+        Objects.emplace_back(MemoryObject{static_cast<unsigned>(Objects.size()),
+                                          Is, &Base, spaceOf(Base), Declared});
+    ByBase[&Base] = &Added;
+    return &Added;
+  };
+  Objects.push_back(
+      {0, Kind::Null, nullptr, AddressSpace::Private, nullptr, 0});
+  for (const Argument &Passed : Kernel.Body.args()) {
+    const Variable &Declared = Kernel.parameter(Passed);
+    const auto *Special = dyn_cast<TargetExtType>(Passed.getType());
+    if (Special && Special->getName().contains("Image")) {
+      Add(Kind::Image, Passed, &Declared)->HoldsInput = true;
+    } else if (Passed.hasByValAttr()) {
+      MemoryObject *Copy = Add(Kind::Variable, Passed, &Declared);
+      Copy->Size = Layout.getTypeAllocSize(Passed.getParamByValType());
+      Copy->HoldsInput = true;
+    } else if (Passed.getType()->isPointerTy()) {
+      MemoryObject *Buffer = Add(Kind::Buffer, Passed, &Declared);
+      Buffer->HoldsInput = Buffer->Space != AddressSpace::Local;
+      if (auto Stated = Kernel.Facts.Buffers.find(Declared.Name);
+          Stated != Kernel.Facts.Buffers.end())
+        Buffer->StatedLength = &Stated->second;
+    }
+  }
+  for (const GlobalVariable &Global : Kernel.Body.getParent()->globals()) {
+    if (!isUsedIn(Global, Kernel.Body))
+      continue;
+    bool IsTable =
+        spaceOf(Global) == AddressSpace::Constant && Global.hasInitializer();
+    MemoryObject *Added = Add(IsTable ? Kind::Table : Kind::Variable, Global,
+                              Kernel.Lowered.variableOf(Global));
+    if (Global.hasInitializer())
+      Added->Size = Layout.getTypeAllocSize(Global.getValueType());
+    // An earlier launch may have left anything in a program-scope variable.
+    Added->HoldsInput = !IsTable && Added->Space != AddressSpace::Local;
+  }
+  for (const Instruction &Next : Kernel.Body.getEntryBlock())
+    if (const auto *Slot = dyn_cast<AllocaInst>(&Next))
+      if (std::optional<TypeSize> Size = Slot->getAllocationSize(Layout))
+        Add(Kind::Variable, *Slot, Kernel.Lowered.variableOf(*Slot))->Size =
+            *Size;
+}
+
+/// Follows a[i].b[j] from the outside in. Pointer arithmetic ends the chain,
+/// since &a[n] is a fine place to start counting from.
+static void findSubscripts(const Value &Pointer, uint64_t Size,
+                           const DataLayout &Layout,
+                           SmallVectorImpl<Subscript> &Subscripts) {
+  using namespace PatternMatch;
+  const auto *Step = dyn_cast<GEPOperator>(&Pointer);
+  // A cast to a wider type also makes the element a mere starting point.
+  if (Step && Size > Layout.getTypeAllocSize(Step->getResultElementType()))
+    return;
+  for (; Step && Step->getNumIndices() == 2 &&
+         match(Step->getOperand(1), m_Zero());
+       Step = dyn_cast<GEPOperator>(Step->getPointerOperand())) {
+    const auto *Array = dyn_cast<ArrayType>(Step->getSourceElementType());
+    const auto *Outer = dyn_cast<GEPOperator>(Step->getPointerOperand());
+    if (Outer && Outer->getResultElementType() != Step->getSourceElementType())
+      Outer = nullptr;
+    // tile[0][i] walks a whole tile on purpose, and a member of length one is
+    // how C89 spells a flexible array.
+    bool IsFlat = Outer ? Outer->getSourceElementType()->isArrayTy() &&
+                              Outer->hasAllZeroIndices()
+                        : isa<GlobalVariable>(Step->getPointerOperand());
+    if (Array && Array->getNumElements() > 1 && !IsFlat)
+      Subscripts.push_back({Step->getOperand(2), Array->getNumElements()});
+    if (!Outer)
+      break;
+  }
+}
+
+Access &Accesses::add(const Instruction &At, Access::Kind Does,
+                      const Value &Pointer, uint64_t Size) {
+  FirstOf.try_emplace(&At, All.size());
+  Access &Added = All.emplace_back(
+      Access{static_cast<unsigned>(All.size()), &At, Does, &Pointer, Size});
+  SmallVector<const Value *> Bases = {&Pointer};
+  if (Pointer.getType()->isPointerTy()) {
+    Bases.clear();
+    getUnderlyingObjects(&Pointer, Bases, nullptr, /*MaxLookup=*/0);
+    findSubscripts(Pointer, Size, At.getDataLayout(), Added.Subscripts);
+  }
+  for (const Value *Base : Bases) {
+    const MemoryObject *Object =
+        isa<ConstantPointerNull>(Base) ? &Objects.front() : objectAt(*Base);
+    Added.IsResolved &= Object != nullptr;
+    if (Object && !is_contained(Added.Objects, Object))
+      Added.Objects.push_back(Object);
+  }
+  if (!Added.IsResolved) {
+    Added.Objects.clear();
+    for (const MemoryObject &Object : drop_begin(Objects))
+      if (spaceOf(Pointer) == Object.Space ||
+          spaceOf(Pointer) == AddressSpace::Generic)
+        Added.Objects.push_back(&Object);
+  }
+  return Added;
+}
+
+void Accesses::addCall(const CallBase &Call) {
+  using Kind = Access::Kind;
+  constexpr uint64_t HandleSize = 8;
+  Builtin Called = builtinOf(Call);
+  if (Called.needsConvergence())
+    Collectives.push_back(&Call);
+  if (const auto *Bulk = dyn_cast<MemIntrinsic>(&Call)) {
+    const auto *Fixed = dyn_cast<ConstantInt>(Bulk->getLength());
+    auto AddSide = [&](Kind Does, const Value &Pointer) {
+      add(Call, Does, Pointer, Fixed ? Fixed->getZExtValue() : 1).Count =
+          Fixed ? nullptr : Bulk->getLength();
+    };
+    if (const auto *Transfer = dyn_cast<MemTransferInst>(Bulk))
+      AddSide(Kind::Read, *Transfer->getRawSource());
+    AddSide(Kind::Write, *Bulk->getRawDest());
+  } else if (Called.Kind == CallKind::AsyncCopy) {
+    for (Kind Does : {Kind::Read, Kind::Write}) {
+      const Value &Pointer = *Call.getArgOperand(Does == Kind::Read);
+      Access &Side = add(Call, Does, Pointer, Called.elementSize());
+      Side.IsCopy = true;
+      Side.Count = Call.getArgOperand(2);
+      Side.Subscripts.clear();
+      if (Call.arg_size() == 5 && spaceOf(Pointer) != AddressSpace::Local)
+        Side.Stride = Call.getArgOperand(3);
+    }
+  } else if (Called.Kind == CallKind::WaitForCopies) {
+    Access &List = add(Call, Kind::Read, *Call.getArgOperand(1), HandleSize);
+    List.Count = Call.getArgOperand(0);
+    List.Subscripts.clear();
+  } else if (Called.Kind == CallKind::ImageWrite) {
+    add(Call, Kind::Write, *Call.getArgOperand(0), 1).Coordinate =
+        Call.getArgOperand(1);
+  } else if (Called.Kind == CallKind::ImageRead) {
+    // Only a read without a sampler can see what the kernel writes.
+    if (Call.arg_size() == 2)
+      add(Call, Kind::Read, *Call.getArgOperand(0), 1).Coordinate =
+          Call.getArgOperand(1);
+  } else if (Called.Kind == CallKind::Opaque) {
+    Opaque.push_back(&Call);
+  }
+}
+
+void Accesses::addInstruction(const Instruction &Next) {
+  using Kind = Access::Kind;
+  auto SizeOf = [&](const Value &Moved) {
+    return Next.getDataLayout().getTypeStoreSize(Moved.getType());
+  };
+  if (isa<LoadInst>(Next))
+    add(Next, Next.isAtomic() ? Kind::AtomicRead : Kind::Read,
+        *Next.getOperand(0), SizeOf(Next));
+  else if (isa<StoreInst>(Next))
+    add(Next, Next.isAtomic() ? Kind::AtomicWrite : Kind::Write,
+        *Next.getOperand(1), SizeOf(*Next.getOperand(0)));
+  else if (isa<AtomicRMWInst, AtomicCmpXchgInst>(Next))
+    add(Next, Kind::AtomicWrite, *Next.getOperand(0),
+        SizeOf(*Next.getOperand(1)));
+  else if (const auto *Call = dyn_cast<CallBase>(&Next))
+    addCall(*Call);
+}
+
+Accesses::Accesses(const KernelDescription &Kernel, const ControlFlow &Flow) {
+  addObjects(Kernel);
+  for (Block Next : Flow.blocks())
+    for (const Instruction &Step : *Next)
+      addInstruction(Step);
+  ByObject.resize(Objects.size());
+  for (const Access &Made : All) {
+    for (const MemoryObject *Object : Made.Objects) {
+      ByObject[Object->Id].push_back(&Made);
+      Objects[Object->Id].IsWritten |= Made.writes();
+    }
+  }
+}
+
+ArrayRef<Access> Accesses::madeBy(const Instruction &Maker) const {
+  auto First = FirstOf.find(&Maker);
+  if (First == FirstOf.end())
+    return {};
+  return all().drop_front(First->second).take_while([&](const Access &Made) {
+    return Made.At == &Maker;
+  });
+}
+
+} // namespace clcheck

@@ -1,0 +1,37 @@
+#ifndef CLCHECK_ANALYSIS_KERNEL_KERNELDESCRIPTION_H
+#define CLCHECK_ANALYSIS_KERNEL_KERNELDESCRIPTION_H
+
+#include "Analysis/Kernel/SourcePhrases.h"
+#include "Core/LaunchFacts.h"
+#include "Core/Profile.h"
+#include "Frontend/IR/LoweredProgram.h"
+
+namespace clcheck {
+
+/// What the analyses of one kernel start from.
+struct KernelDescription {
+  /// Flattened; see Frontend/IR/Flatten.h.
+  llvm::Function &Body;
+  const LoweredProgram &Lowered;
+  const LaunchFacts &Facts;
+  const Profile &Device;
+  SourcePhrases &Phrases;
+  Location At;
+  /// One for each argument of Body.
+  std::vector<Variable> Parameters;
+
+  const Variable &parameter(const llvm::Argument &Passed) const {
+    return Parameters[Passed.getArgNo()];
+  }
+  /// The value that the facts give an integer argument, in its own width.
+  std::optional<llvm::APInt> statedValue(const llvm::Argument &Passed) const {
+    auto Stated = Facts.Arguments.find(parameter(Passed).Name);
+    if (Stated == Facts.Arguments.end() || !Passed.getType()->isIntegerTy())
+      return std::nullopt;
+    return Stated->second.trunc(Passed.getType()->getIntegerBitWidth());
+  }
+};
+
+} // namespace clcheck
+
+#endif

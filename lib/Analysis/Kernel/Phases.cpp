@@ -1,0 +1,102 @@
+#include "Analysis/Kernel/Phases.h"
+#include <set>
+
+using namespace llvm;
+
+namespace clcheck {
+
+Fence fenceFor(const MemoryObject &Object) {
+  if (Object.Is == MemoryObject::Kind::Image)
+    return ImageFence;
+  return Object.Space == AddressSpace::Local ? LocalFence : GlobalFence;
+}
+
+static bool isGroupBarrier(const Instruction &Step) {
+  const auto *Call = dyn_cast<CallBase>(&Step);
+  return Call && builtinOf(*Call).Kind == CallKind::Barrier &&
+         !builtinOf(*Call).IsSubGroup;
+}
+
+Phases::Phases(const ControlFlow &Flow, const Accesses &Memory, Fence Needed)
+    : Paths(Memory.all().size()) {
+  SmallVector<const Instruction *> Starts = {nullptr};
+  for (const CallBase *Call : Memory.collectives()) {
+    const auto *Flags = dyn_cast<ConstantInt>(Call->getArgOperand(0));
+    if (!isGroupBarrier(*Call) || !Flags || !(Flags->getZExtValue() & Needed))
+      continue;
+    Starts.push_back(Call);
+    Barriers.insert(Call);
+    for (const Loop *Around = Flow.Loops.getLoopFor(Call->getParent()); Around;
+         Around = Around->getParentLoop())
+      BarrierLoops.insert(Around);
+  }
+  for (const Instruction *Start : Starts)
+    walk(Start, Flow, Memory);
+}
+
+static void enterHeader(const Loop &Entered, bool IsBack,
+                        std::vector<Rounds> &Loops) {
+  // The loops inside it will start anew.
+  erase_if(Loops, [&](const Rounds &Inner) {
+    return Entered.contains(Inner.Of) && (Inner.Of != &Entered || !IsBack);
+  });
+  if (!IsBack)
+    Loops.push_back({&Entered, /*IsFresh=*/true, 0});
+  for (Rounds &Known : Loops)
+    if (IsBack && Known.Of == &Entered && Known.Count < Rounds::Many)
+      ++Known.Count;
+}
+
+void Phases::walk(const Instruction *Start, const ControlFlow &Flow,
+                  const Accesses &Memory) {
+  constexpr size_t MostStates = 20000;
+  using State = std::pair<const Instruction *, std::vector<Rounds>>;
+  State First = {Start ? Start->getNextNode() : &Flow.blocks().front()->front(),
+                 {}};
+  for (const Loop *Around = Flow.Loops.getLoopFor(First.first->getParent());
+       Around; Around = Around->getParentLoop())
+    First.second.push_back({Around, /*IsFresh=*/false, 0});
+  std::set<State> Seen = {First};
+  for (std::vector<State> Pending = {First}; !Pending.empty();) {
+    auto [Step, Loops] = Pending.back();
+    Pending.pop_back();
+    Block Member = Step->getParent();
+    for (; Step && !Barriers.contains(Step); Step = Step->getNextNode())
+      for (const Access &Made : Memory.madeBy(*Step))
+        Paths[Made.Id].push_back({Start, Loops});
+    if (Step)
+      continue;
+    for (Block Successor : successors(Member)) {
+      State Next = {&Successor->front(), Loops};
+      const Loop *Entered = Flow.Loops.getLoopFor(Successor);
+      if (BarrierLoops.contains(Entered) && Entered->getHeader() == Successor)
+        enterHeader(*Entered, Entered->contains(Member), Next.second);
+      IsComplete &= Seen.size() < MostStates;
+      if (IsComplete && Seen.insert(Next).second)
+        Pending.push_back(std::move(Next));
+    }
+  }
+}
+
+Order orderWithoutBarrier(const ControlFlow &Flow, const Instruction &From,
+                          const Instruction &To) {
+  for (Order Kind : {Order::SamePass, Order::LaterPass}) {
+    SmallSetVector<const Instruction *, 16> Starts;
+    Starts.insert(From.getNextNode());
+    for (size_t Next = 0; Next < Starts.size(); ++Next) {
+      const Instruction *Step = Starts[Next];
+      Block Member = Step->getParent();
+      while (Step && Step != &To && !isGroupBarrier(*Step))
+        Step = Step->getNextNode();
+      if (Step == &To)
+        return Kind;
+      for (Block Successor : successors(Member))
+        if (!Step && (Kind == Order::LaterPass ||
+                      Flow.orderOf(Successor) > Flow.orderOf(Member)))
+          Starts.insert(&Successor->front());
+    }
+  }
+  return Order::None;
+}
+
+} // namespace clcheck

@@ -1,0 +1,28 @@
+#ifndef CLCHECK_ANALYSIS_KERNEL_SOURCEPHRASES_H
+#define CLCHECK_ANALYSIS_KERNEL_SOURCEPHRASES_H
+
+#include "Core/Finding.h"
+
+namespace clcheck {
+
+/// A piece of source as the user wrote it. The text is empty if it is unknown.
+struct Phrase {
+  Location At;
+  std::string Text;
+};
+
+/// Leads from an instruction's debug location back to the source. It keeps
+/// Clang's headers out of the analyses on the IR.
+class SourcePhrases {
+public:
+  virtual ~SourcePhrases() = default;
+  /// The condition that a branch at this place tests.
+  virtual Phrase conditionAt(const Location &At) = 0;
+  virtual Phrase callAt(const Location &At) = 0;
+  /// The element or call that a memory access at this place belongs to.
+  virtual Phrase accessAt(const Location &At) = 0;
+};
+
+} // namespace clcheck
+
+#endif

@@ -1,0 +1,31 @@
+#ifndef CLCHECK_ANALYSIS_SOURCE_PHRASEINDEX_H
+#define CLCHECK_ANALYSIS_SOURCE_PHRASEINDEX_H
+
+#include "Analysis/Kernel/SourcePhrases.h"
+#include "Analysis/Source/SourceFacts.h"
+
+namespace clcheck {
+
+/// Finds phrases by the places at which Clang's code generator puts them.
+class PhraseIndex final : public SourcePhrases {
+public:
+  explicit PhraseIndex(const SourceFacts &Source) : Source(Source) {}
+
+  Phrase conditionAt(const Location &At) override;
+  Phrase callAt(const Location &At) override;
+  Phrase accessAt(const Location &At) override;
+
+private:
+  using Chooser =
+      llvm::function_ref<const clang::Stmt *(const clang::Stmt &Node)>;
+
+  bool isAt(clang::SourceLocation Candidate, const Location &At) const;
+  /// The phrase for the first node near At that Choose turns into one.
+  Phrase find(const Location &At, Chooser Choose) const;
+
+  const SourceFacts &Source;
+};
+
+} // namespace clcheck
+
+#endif

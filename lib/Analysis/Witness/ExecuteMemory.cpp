@@ -1,0 +1,353 @@
+#include "Analysis/Witness/Simulator.h"
+#include "llvm/IR/IntrinsicInst.h"
+
+using namespace llvm;
+
+namespace clcheck {
+
+/// Larger copies are checked for their bounds, and not carried out.
+static constexpr uint64_t MostCopied = 1 << 16;
+
+void Simulator::reportBounds(const Access &Made, const Item &Running, Place At,
+                             uint64_t Size, uint64_t Length) {
+  // A huge unsigned index is a negative one that wrapped around.
+  int64_t Index =
+      Length
+          ? At.Offset
+          : At.Offset / static_cast<int64_t>(std::max<uint64_t>(Made.Size, 1));
+  bool IsLow = At.Offset < 0 ||
+               (isUInt<32>(Index) && Index >= (int64_t(1) << 32) - 65536);
+  if (!(IsLow ? Watched.Below : Watched.Beyond).test(Made.Id))
+    return;
+  if (Fault *Added = addFault({FaultKind::OutOfBounds, Made.At}, Running)) {
+    Added->Made = &Made;
+    Added->Object = At.Object;
+    Added->Offset = At.Offset;
+    Added->Length = Length;
+    Added->Size = Size;
+    Added->ObjectSize = Sizes[At.Object->Id];
+  }
+}
+
+std::optional<Place> Simulator::pixelOf(const Access &Made,
+                                        const Item &Running) const {
+  constexpr unsigned BitsPerCoordinate = 20;
+  const Cell *Coordinate = &cellOf(Running, *Made.Coordinate);
+  unsigned Lanes = std::min(3U, lanesOf(*Made.Coordinate->getType()));
+  if (!Made.IsResolved || Made.Objects.size() != 1 ||
+      !Made.Coordinate->getType()->isIntOrIntVectorTy())
+    return std::nullopt;
+  int64_t Offset = 0;
+  for (unsigned Lane = 0; Lane < Lanes; ++Lane) {
+    if (Coordinate[Lane].IsUnknown ||
+        Coordinate[Lane].Bits >> BitsPerCoordinate)
+      return std::nullopt;
+    Offset |= static_cast<int64_t>(Coordinate[Lane].Bits)
+              << (Lane * BitsPerCoordinate);
+  }
+  return Place{Made.Objects[0], 0, Offset};
+}
+
+/// Empty if the address is unknown or out of bounds.
+std::optional<Place> Simulator::resolve(const Access &Made, const Item &Running,
+                                        uint64_t Size) {
+  const Cell &Address = cellOf(Running, *Made.Pointer);
+  const MemoryObject *Object = nullptr;
+  for (const MemoryObject *Candidate : Made.Objects)
+    if ((Made.IsResolved && Made.Objects.size() == 1) ||
+        Candidate->Id == (Address.Bits + (1 << 20)) >> ObjectShift)
+      Object = Candidate;
+  if (!Object || Address.IsUnknown) {
+    if (Made.writes())
+      for (const MemoryObject *Candidate : Made.Objects)
+        Storage.forget(*Candidate);
+    return std::nullopt;
+  }
+  uint32_t Owner = Object->Space == AddressSpace::Local ? Groups.size() : 0;
+  if (!Object->isShared())
+    Owner = Groups.size() << 22 | Running.Number;
+  Place At{Object, Owner,
+           static_cast<int64_t>(Address.Bits - addressOf(*Object))};
+
+  for (const Subscript &Level : Made.Subscripts) {
+    const auto *Fixed = dyn_cast<ConstantInt>(Level.Index);
+    int64_t Index =
+        Fixed ? Fixed->getSExtValue()
+              : SignExtend64(cellOf(Running, *Level.Index).Bits,
+                             Level.Index->getType()->getIntegerBitWidth());
+    if (static_cast<uint64_t>(Index) >= Level.Length) {
+      reportBounds(Made, Running, {Object, Owner, Index}, Size, Level.Length);
+      return std::nullopt;
+    }
+  }
+  const std::optional<uint64_t> &Room = Sizes[Object->Id];
+  if (Size && (At.Offset < 0 ||
+               (Room && SaturatingAdd<uint64_t>(At.Offset, Size) > *Room))) {
+    reportBounds(Made, Running, At, Size, 0);
+    return std::nullopt;
+  }
+  return At;
+}
+
+void Simulator::reportRace(const Touch &Later, const Item &Running, Place At,
+                           const Collision &Hit) {
+  const Touch &Earlier = Hit.Earlier;
+  FaultKey Key{Earlier.Group == Later.Group ? FaultKind::RaceInGroup
+                                            : FaultKind::RaceBetweenGroups,
+               Later.Made->At, Earlier.Made->At};
+  Fault *Added = addFault(Key, Running, Hit.IsHarmless);
+  if (!Added)
+    return;
+  const auto &[Group, Size] = Groups[Earlier.Group - 1];
+  Added->OtherItem =
+      workItemAt(Group, Size, Earlier.Item == Touch::NoItem ? 0 : Earlier.Item);
+  Added->Made = Later.Made;
+  Added->OtherMade = Earlier.Made;
+  Added->Object = At.Object;
+  Added->Offset = Hit.Offset;
+  Added->LacksFence = Hit.LacksFence;
+  const Loop *Around = Model.Flow.Loops.getLoopFor(Later.Made->block());
+  while (Around && !Around->contains(Earlier.Made->At))
+    Around = Around->getParentLoop();
+  for (; Around; Around = Around->getParentLoop())
+    if (unsigned Level = Around->getLoopDepth() - 1;
+        Level < Later.Passes.size() &&
+        Later.Passes[Level] != Earlier.Passes[Level])
+      Added->PassOrder = Later.Passes[Level] - Earlier.Passes[Level];
+}
+
+void Simulator::observe(const Access &Made, const Item &Running, Place At,
+                        uint64_t Size, std::optional<uint32_t> Value) {
+  for (const PendingCopy &Copy : Copies) {
+    if (!Watched.Copies || Copy.Start.Object != At.Object || Made.IsCopy ||
+        !(Made.writes() || Copy.Side->writes()) ||
+        At.Offset >= (Copy.Start + Copy.Size).Offset ||
+        Copy.Start.Offset >= (At + Size).Offset)
+      continue;
+    if (Fault *Added = addFault(
+            {FaultKind::UnfinishedCopy, Copy.Side->At, Made.At}, Running)) {
+      Added->Made = &Made;
+      Added->Object = At.Object;
+      Added->Offset = At.Offset;
+    }
+  }
+  if (!Watched.Races.test(At.Object->Id))
+    return;
+  unsigned Fence = At.Object->Space == AddressSpace::Local ? 0 : 1;
+  if (Made.Coordinate)
+    Fence = 2;
+  const Synchronisation &Near = SubGroupSync[subGroupOf(Running)];
+  Touch Later{&Made,
+              static_cast<uint32_t>(Groups.size()),
+              Made.IsCopy ? Touch::NoItem : subGroupOf(Running),
+              Made.IsCopy ? Touch::NoItem : Running.Number,
+              GroupSync.Barriers,
+              GroupSync.Fences[Fence],
+              Near.Barriers,
+              Near.Fences[Fence],
+              Watched.TracksValues ? Value : std::nullopt};
+  for (const Loop *Around = Model.Flow.Loops.getLoopFor(Made.block()); Around;
+       Around = Around->getParentLoop())
+    if (unsigned Level = Around->getLoopDepth() - 1;
+        Level < Later.Passes.size())
+      Later.Passes[Level] = Running.Cells[Compiled.passesOf(*Around)].Bits;
+  Taken += 8 + Races.record(At, Size, Later, [&](const Collision &Hit) {
+    reportRace(Later, Running, At, Hit);
+  });
+}
+
+void Simulator::executeAtomic(const Step &At, Item &Running, Place Target) {
+  Cell *Own = Running.Cells;
+  const Type &Held = *At.Source->getOperand(1)->getType();
+  unsigned Size = Model.Memory.all()[At.First].Size;
+  Cell Old = Storage.load(Target, Held, Size);
+  Cell New = Cell::unknown();
+  const Cell &Operand = Own[At.Operands[1]];
+  bool IsKnown = !Old.IsUnknown && !Operand.IsUnknown;
+  if (const auto *Update = dyn_cast<AtomicRMWInst>(At.Source)) {
+    StringRef Name = AtomicRMWInst::getOperationName(Update->getOperation());
+    LaneOperation Combine = combiningOperation(
+        Name == "min" || Name == "max" ? ("s" + Name).str() : Name.str(),
+        8 * Size);
+    if (Name == "xchg")
+      New = Operand;
+    else if (IsKnown && Combine.Compute)
+      New = Combine.Compute(Combine, Old.Bits, Operand.Bits, 0);
+    else if (Watched.TracksValues && Storage.isUnwritten(Target, Size) &&
+             Watched.UnsetReads.test(Target.Object->Id))
+      Old.Unset = New.Unset = Running.Next;
+    else
+      New.Unset = Old.Unset;
+  } else {
+    Own[At.Result + 1] =
+        IsKnown ? Cell{Old.Bits == Operand.Bits} : Cell::unknown();
+    if (IsKnown)
+      New = Old.Bits == Operand.Bits ? Own[At.Operands[2]] : Old;
+  }
+  Own[At.Result] = Old;
+  Storage.store(Target, New, Size);
+}
+
+/// memcpy and memset, which Clang makes of struct copies and initialisers.
+void Simulator::executeBulk(const Step &At, Item &Running) {
+  const Cell &Length = Running.Cells[At.Operands[2]];
+  ArrayRef<Access> Sides = Model.Memory.all().slice(At.First, At.Count);
+  if (Length.IsUnknown || Length.Bits > MostCopied)
+    return stop();
+  Taken += Length.Bits / 4;
+  SmallVector<std::optional<Place>, 2> Places;
+  // What is copied is not compared, so such writes count as equal.
+  for (const Access &Made : Sides)
+    if (auto &Found = Places.emplace_back(resolve(Made, Running, Length.Bits)))
+      observe(Made, Running, *Found, Length.Bits,
+              Model.Uniform.of(*At.Source) <= Spread::Group ? std::optional(0U)
+                                                            : std::nullopt);
+  const std::optional<Place> &To = Places.back();
+  const std::optional<Place> &From = Places.front();
+  if (!To)
+    return;
+  if (!At.NeedsData || !From)
+    Storage.markWritten(*To, Length.Bits);
+  else if (Sides.size() == 2)
+    Storage.copy(*To, *From, Length.Bits);
+  else
+    for (uint64_t Index = 0; Index < Length.Bits; ++Index)
+      Storage.store(*To + Index, Running.Cells[At.Operands[1]], 1);
+}
+
+void Simulator::executeMemory(const Step &At, Item &Running) {
+  if (isa<MemIntrinsic>(At.Source))
+    return executeBulk(At, Running);
+  const Access &Made = Model.Memory.all()[At.First];
+  Cell *Own = Running.Cells;
+  const Value *Moved = Made.storedValue();
+  if (Made.Coordinate && Made.writes())
+    Moved = At.Source->getOperand(cast<CallBase>(At.Source)->arg_size() - 1);
+  Cell *Lanes = Own + (Moved ? Compiled.registerOf(*Moved) : At.Result);
+  const Type &Held = *(Moved ? Moved : At.Source)->getType();
+  unsigned Count = lanesOf(Held);
+  noteEffect(cellOf(Running, *Made.Pointer), At, Running);
+
+  std::optional<Place> Target = Made.Coordinate
+                                    ? pixelOf(Made, Running)
+                                    : resolve(Made, Running, Made.Size);
+  if (!Moved)
+    std::fill_n(Lanes, Count, Cell::unknown());
+  if (!Target)
+    return;
+  const MemoryObject &Object = *Target->Object;
+  bool WatchesUnset = Watched.UnsetReads.test(Object.Id);
+  if (Made.Does == Access::Kind::AtomicWrite && !Moved) {
+    observe(Made, Running, *Target, Made.Size, std::nullopt);
+    if (WatchesUnset && Storage.isUnwritten(*Target, Made.Size) &&
+        !(isa<AtomicRMWInst>(At.Source) &&
+          cast<AtomicRMWInst>(At.Source)->getOperation() ==
+              AtomicRMWInst::Xchg))
+      reportUnset(Made, Running, *Target);
+    return At.NeedsData ? executeAtomic(At, Running, *Target)
+                        : Storage.markWritten(*Target, Made.Size);
+  }
+
+  bool IsUnset =
+      !Moved && WatchesUnset && Storage.isUnwritten(*Target, Made.Size);
+  if (IsUnset)
+    reportUnset(Made, Running, *Target);
+  uint64_t Hash = 0;
+  if (At.NeedsData && !Held.isAggregateType()) {
+    unsigned Size = Made.Size / Count;
+    for (unsigned Lane = 0; Lane < Count; ++Lane) {
+      Place Part = *Target + uint64_t(Lane) * Size;
+      if (Moved && !Made.Coordinate)
+        Storage.store(Part, Lanes[Lane], Size);
+      else if (!Made.Coordinate)
+        Lanes[Lane] = Storage.load(Part, *Held.getScalarType(), Size);
+      if (IsUnset && Watched.TracksValues)
+        Lanes[Lane].Unset = Running.Next;
+      Hash = mixBits(Hash, Lanes[Lane].Bits);
+    }
+    // Vectors are often stored with lanes that no one has set or will read.
+    if (Moved && Object.HoldsInput && Object.isShared() &&
+        all_of(ArrayRef(Lanes, Count),
+               [](const Cell &Lane) { return Lane.Unset; }))
+      noteEffect(Lanes[0], At, Running);
+  } else if (Moved && !Made.Coordinate &&
+             (WatchesUnset || Needed.needsContents(Object))) {
+    Storage.markWritten(*Target, Made.Size);
+  }
+  observe(Made, Running, *Target, Made.Size, static_cast<uint32_t>(Hash));
+}
+
+void Simulator::reportUnset(const Access &Made, const Item &Running, Place At) {
+  if (Fault *Added = addFault({FaultKind::UnsetRead, Made.At}, Running,
+                              Watched.TracksValues)) {
+    Added->Made = &Made;
+    Added->FirstUse = Made.At;
+    Added->Object = At.Object;
+    Added->Offset = At.Offset;
+  }
+}
+
+void Simulator::startCopy(const Step &At, Party Arrived) {
+  const Item &First = *Arrived.front();
+  const auto &Call = cast<CallBase>(*At.Source);
+  // A copy that is given an event joins it.
+  Cell Event = cellOf(First, *Call.getArgOperand(Call.arg_size() - 1));
+  if (Event.IsUnknown || !Event.Bits)
+    Event = {++Events};
+  for (Item *Member : Arrived)
+    Member->Cells[At.Result] = Event;
+
+  ArrayRef<Access> Sides = Model.Memory.madeBy(Call);
+  const Cell &Count = First.Cells[At.Operands[2]];
+  uint64_t Size = Sides[0].Size;
+  std::array<std::optional<Place>, 2> Starts;
+  std::array<uint64_t, 2> Pitches;
+  for (auto [Side, Start, Pitch] : zip(Sides, Starts, Pitches)) {
+    Cell Stride = Side.Stride ? cellOf(First, *Side.Stride) : Cell{1};
+    if (Count.IsUnknown || Stride.IsUnknown)
+      return stop();
+    if (Count.Bits == 0)
+      return;
+    Pitch = SaturatingMultiply(Stride.Bits, Size);
+    uint64_t Span = SaturatingMultiplyAdd(Count.Bits - 1, Pitch, Size);
+    Start = resolve(Side, First, Span);
+    if (Start)
+      Copies.push_back(
+          {Event.Bits, &Side, *Start, Pitch == Size ? Span : Size});
+    else if (Side.writes())
+      for (const MemoryObject *Object : Side.Objects)
+        Storage.forget(*Object);
+  }
+  if (Count.Bits > MostCopied)
+    return stop();
+  const auto &[From, To] = Starts;
+  for (uint64_t Index = 0; Index < Count.Bits; ++Index, ++Taken) {
+    for (auto [Side, Start, Pitch] : zip(Sides, Starts, Pitches))
+      if (Start)
+        observe(Side, First, *Start + Index * Pitch, Size, std::nullopt);
+    if (To && From && Needed.needsContents(*From->Object))
+      Storage.copy(*To + Index * Pitches[1], *From + Index * Pitches[0], Size);
+    else if (To)
+      Storage.markWritten(*To + Index * Pitches[1], Size);
+  }
+}
+
+void Simulator::finishCopies(const Step &At, Item &First) {
+  const Access &List = Model.Memory.madeBy(*At.Source).front();
+  const Cell &Count = First.Cells[At.Operands[0]];
+  std::optional<Place> Start =
+      Count.IsUnknown || Count.Bits > MostCopied
+          ? std::nullopt
+          : resolve(List, First, Count.Bits * List.Size);
+  if (!Start || !Watched.Copies)
+    return Copies.clear();
+  for (uint64_t Index = 0; Index < Count.Bits; ++Index) {
+    Cell Event = Storage.load(*Start + Index * List.Size,
+                              *List.Pointer->getType(), List.Size);
+    erase_if(Copies, [&](const PendingCopy &Copy) {
+      return Event.IsUnknown || Copy.Event == Event.Bits;
+    });
+  }
+}
+
+} // namespace clcheck

@@ -1,0 +1,60 @@
+#ifndef CLCHECK_ANALYSIS_WITNESS_RACEDETECTOR_H
+#define CLCHECK_ANALYSIS_WITNESS_RACEDETECTOR_H
+
+#include "Analysis/Witness/Memory.h"
+
+namespace clcheck {
+
+/// One access by one work-item, and how far synchronisation had come.
+struct Touch {
+  /// Stands for the whole group, in an async copy.
+  static constexpr uint32_t NoItem = ~0U;
+
+  const Access *Made;
+  /// Numbers within the trial and within the group.
+  uint32_t Group, SubGroup, Item;
+  /// Barriers that the group has passed, and those among them that fence the
+  /// memory in question. Both again with the sub-group's own barriers added.
+  uint32_t Barriers, Fences, SubGroupBarriers, SubGroupFences;
+  /// A hash of the value moved; empty if that is not tracked.
+  std::optional<uint32_t> Value;
+  /// Of the outermost loops around the access.
+  std::array<uint16_t, 3> Passes = {0, 0, 0};
+  /// Within one aligned word.
+  uint8_t Bytes = 0;
+};
+
+struct Collision {
+  const Touch &Earlier;
+  int64_t Offset;
+  /// A barrier lies between the two, but does not fence this memory.
+  bool LacksFence;
+  /// It makes no difference which comes first.
+  bool IsHarmless;
+};
+
+/// Remembers enough of the accesses to each word to find, for every pair of
+/// places in the kernel that race there, one pair of work-items that do.
+class RaceDetector {
+public:
+  void reset() { Words.clear(); }
+
+  /// Returns the number of earlier touches that it had to look at.
+  unsigned record(Place At, uint64_t Size, Touch Now,
+                  llvm::function_ref<void(const Collision &)> Report);
+
+private:
+  struct Word {
+    llvm::SmallVector<Touch, 2> Touches;
+    /// The group and item that wrote last.
+    std::pair<uint32_t, uint32_t> Writer = {Touch::NoItem, Touch::NoItem};
+  };
+
+  static void remember(Word &History, const Touch &Now);
+
+  llvm::DenseMap<std::pair<uint64_t, int64_t>, Word> Words;
+};
+
+} // namespace clcheck
+
+#endif

@@ -1,0 +1,299 @@
+#include "Analysis/Witness/Search.h"
+#include "Analysis/Witness/Demands.h"
+#include "Analysis/Witness/LaunchSpace.h"
+#include "Analysis/Witness/Simulator.h"
+#include "llvm/IR/IntrinsicInst.h"
+#include <set>
+
+using namespace llvm;
+
+namespace clcheck {
+
+// Budgets are in simulated steps, so that results are the same everywhere.
+static constexpr uint64_t ExplorationBudget = 4'000'000;
+static constexpr uint64_t RandomBudget = 4'000'000;
+static constexpr uint64_t TotalBudget = 60'000'000;
+static constexpr unsigned MostAimedTrials = 64;
+static constexpr unsigned MostRandomTrials = 200;
+
+namespace {
+
+class Search {
+public:
+  Search(const KernelModel &Model, const Watch &Watched)
+      : Model(Model), Needed(Model, Watched), Space(Model, Needed),
+        Machine(Model, Watched, Needed, Space.inputs(), Space.constants()) {}
+
+  /// Promising launches are tried first.
+  SearchResult run(ArrayRef<Witness> Promising = {});
+
+private:
+  /// A fault of the trial that is being judged.
+  struct Charge {
+    const Fault *Seen;
+    Demands Demanded;
+  };
+
+  Trial simulate(const Launch &Run, ArrayRef<FaultKey> Sought = {});
+  const Trial *explore(const Launch &Run);
+  void reachMore();
+  void judge(const Trial &Accused);
+  bool excuses(const Trial &Other, const Trial &Accused, const Charge &Made);
+  bool withstandsLimits(const Trial &Other, const Trial &Accused,
+                        const Charge &Made);
+  const Charge *findExcuse(const Trial &Accused, ArrayRef<Charge> Charges);
+  void record(std::vector<Witness> &Into, const Fault &Seen, const Trial &In);
+
+  const KernelModel &Model;
+  Slice Needed;
+  LaunchSpace Space;
+  Simulator Machine;
+  std::set<Launch> Explored;
+  /// Allowed launches; each is judged in turn, and may excuse the others.
+  std::deque<Trial> Pool;
+  std::vector<uint8_t> Covered;
+  SearchResult Result;
+};
+
+} // namespace
+
+/// Whether two faults are one problem, met under different circumstances.
+static bool isSameProblem(const FaultKey &First, const FaultKey &Second) {
+  if (First.isRace() && Second.isRace())
+    return FaultKey{Second.Kind, First.At, First.Other} == Second;
+  return First.Kind == Second.Kind && First.At == Second.At &&
+         (First.Kind == FaultKind::Divergence || First.Other == Second.Other);
+}
+
+/// Equal values do not excuse a race: they come of an argument being zero.
+static bool shows(const Trial &In, const FaultKey &Key) {
+  return any_of(In.Faults, [&](const Fault &Seen) {
+    return isSameProblem(Seen.Key, Key) && (Key.isRace() || !Seen.IsHarmless);
+  });
+}
+
+Trial Search::simulate(const Launch &Run, ArrayRef<FaultKey> Sought) {
+  Trial Outcome = Machine.run(Run, Sought);
+  erase_if(Outcome.Faults,
+           [&](const Fault &Seen) { return !isKernelsFault(Model, Seen); });
+  return Outcome;
+}
+
+const Trial *Search::explore(const Launch &Run) {
+  if (Machine.stepsTaken() > ExplorationBudget || !Explored.insert(Run).second)
+    return nullptr;
+  Trial Outcome = simulate(Run);
+  for (auto [Known, Seen] : zip(Covered, Outcome.Coverage))
+    Known |= Seen;
+  return Outcome.IsAllowed ? &Pool.emplace_back(std::move(Outcome)) : nullptr;
+}
+
+/// Aims at each test that has so far always come out the same way.
+void Search::reachMore() {
+  unsigned Left = MostAimedTrials;
+  for (const Step &Next : Machine.code().Steps) {
+    if (!Next.Probe || !isa<CmpInst, MinMaxIntrinsic, SwitchInst>(Next.Source))
+      continue;
+    auto Reaching = find_if(
+        Pool, [&](const Trial &Tried) { return Tried.Coverage[Next.Probe]; });
+    if (!Covered[Next.Probe])
+      continue;
+    Launch Base =
+        Reaching == Pool.end() ? Space.starters().front() : Reaching->Run;
+    for (const Launch &Aimed : Space.aimedAt(*Next.Source, Base)) {
+      if (Left == 0 || (Covered[Next.Probe] == (WasFalse | WasTrue) &&
+                        !isa<SwitchInst>(Next.Source) && !Pool.empty()))
+        break;
+      Left -= explore(Aimed) != nullptr;
+    }
+  }
+  // The kernel's assumptions may rule out every likely launch.
+  for (unsigned Seed = 0; Pool.size() < 4 && Seed < MostRandomTrials; ++Seed)
+    if (Pool.size() < Explored.size())
+      explore(Space.mutated(Space.starters().front(), Seed));
+}
+
+bool Search::withstandsLimits(const Trial &Other, const Trial &Accused,
+                              const Charge &Made) {
+  const FaultKey &Key = Made.Seen->Key;
+  auto Withstands = [&](const Launch &Run) {
+    Trial Stressed = simulate(Run, Key);
+    return !Stressed.IsAllowed || !shows(Stressed, Key);
+  };
+  if (Needed.readsInput() && Key.Kind <= FaultKind::UnequalArguments) {
+    for (DataPattern Pattern : AllPatterns) {
+      Launch Run = Other.Run;
+      Run.Data = Pattern;
+      if (!Withstands(Run))
+        return false;
+    }
+  }
+  for (auto [Index, Chosen] : enumerate(Space.inputs())) {
+    if (!Space.isFree(Index) || !Made.Demanded.limits().contains(Chosen.Passed))
+      continue;
+    int64_t Own = Other.Run.Inputs[Index];
+    for (int64_t Value : {Accused.Run.Inputs[Index], Own - 1, Own + 1,
+                          int64_t(1), int64_t(3)}) {
+      Launch Run = Other.Run;
+      // Two limits that are equal may be so by convention.
+      for (auto [Twin, Held] : enumerate(Run.Inputs))
+        if (Twin == Index || (Key.Kind == FaultKind::UnsetRead && Held == Own &&
+                              Space.isFree(Twin)))
+          Held = Value;
+      if (Value > 0 && !Withstands(Run))
+        return false;
+    }
+  }
+  return true;
+}
+
+bool Search::excuses(const Trial &Other, const Trial &Accused,
+                     const Charge &Made) {
+  const FaultKey &Key = Made.Seen->Key;
+  // Kernels answer for all data, except where the data says what is set or who
+  // takes part.
+  bool DataIsCallers = Key.isRace() || Key.Kind == FaultKind::UnsetRead;
+  if (!Other.IsAllowed || shows(Other, Key) || !Made.Demanded.areMetBy(Other) ||
+      (!DataIsCallers && Other.Run.Data != Accused.Run.Data) ||
+      (!Other.IsComplete && Other.Progress <= Made.Seen->Progress))
+    return false;
+  // A group too small to fill a local array is no sensible choice, and a read
+  // that finds nothing written does not exercise a race.
+  for (const Fault &Seen : Other.Faults)
+    if (Seen.Key.Kind == FaultKind::UnsetRead &&
+        Key.Kind != FaultKind::UnsetRead && Seen.Object &&
+        Seen.Object->Space == AddressSpace::Local && !Accused.find(Seen.Key) &&
+        (volume(Other.Run.Local) < volume(Accused.Run.Local) ||
+         (Key.isRace() && is_contained({Key.At, Key.Other}, Seen.Key.At))))
+      return false;
+  return withstandsLimits(Other, Accused, Made);
+}
+
+const Search::Charge *Search::findExcuse(const Trial &Accused,
+                                         ArrayRef<Charge> Charges) {
+  const Charge *Excused = nullptr;
+  auto IsExcusedBy = [&](const Trial &Other) {
+    const Charge *Found = find_if(Charges, [&](const Charge &Made) {
+      return excuses(Other, Accused, Made);
+    });
+    Excused = Found == Charges.end() ? nullptr : Found;
+    return Excused != nullptr;
+  };
+  if (any_of(Pool, IsExcusedBy))
+    return Excused;
+
+  SmallVector<FaultKey> Sought;
+  for (const Charge &Made : Charges)
+    Sought.push_back(Made.Seen->Key);
+  std::set<Launch> Tried = Explored;
+  auto KeepsFaults = [&](const Launch &Run) {
+    if (Machine.stepsTaken() > TotalBudget) {
+      Excused = Charges.begin();
+      return false;
+    }
+    if (!Tried.insert(Run).second)
+      return true;
+    Trial Other = simulate(Run, Sought);
+    if (!IsExcusedBy(Other))
+      return true;
+    // It may have faults of its own, among them the ones that remain.
+    Explored.insert(Run);
+    Pool.push_back(std::move(Other));
+    return false;
+  };
+  for (DataPattern Pattern : AllPatterns) {
+    Launch Run = Accused.Run;
+    Run.Data = Pattern;
+    if (Needed.readsInput() && !KeepsFaults(Run))
+      return Excused;
+  }
+  if (!Space.forEachAlternative(Accused.Run, KeepsFaults))
+    return Excused;
+  uint64_t End = Machine.stepsTaken() + RandomBudget;
+  for (unsigned Seed = 0; Seed < MostRandomTrials && Machine.stepsTaken() < End;
+       ++Seed) {
+    Launch Run = Space.mutated(Accused.Run, Seed);
+    if (Needed.readsInput() && Seed % 2)
+      Run.Data = DataPattern::Constant;
+    if (!KeepsFaults(Run))
+      break;
+  }
+  return Excused;
+}
+
+static bool contains(ArrayRef<Witness> Known, const FaultKey &Key) {
+  return any_of(
+      Known, [&](const Witness &Earlier) { return Earlier.Seen.Key == Key; });
+}
+
+void Search::record(std::vector<Witness> &Into, const Fault &Seen,
+                    const Trial &In) {
+  if (!contains(Into, Seen.Key))
+    Into.push_back({Seen, In.Run, Space.inputs().vec()});
+}
+
+/// A launch with one avoidable fault is not sensible, so its other faults prove
+/// nothing. Those that are real show again in the launch that excuses it.
+void Search::judge(const Trial &Accused) {
+  // Unset reads come second: they may be harmless, and then say nothing about
+  // the launch.
+  for (bool Unset : {false, true}) {
+    std::vector<Charge> Charges;
+    for (const Fault &Seen : Accused.Faults)
+      if ((Seen.Key.Kind == FaultKind::UnsetRead) == Unset &&
+          !Seen.IsHarmless && !contains(Result.Faults, Seen.Key))
+        Charges.push_back(
+            {&Seen, Demands(Model, Machine.code(), Accused, Seen)});
+    if (Charges.empty())
+      continue;
+    if (const Charge *Excused = findExcuse(Accused, Charges))
+      return record(Result.Excused, *Excused->Seen, Accused);
+    for (const Charge &Made : Charges)
+      record(Result.Faults, *Made.Seen, Accused);
+  }
+}
+
+SearchResult Search::run(ArrayRef<Witness> Promising) {
+  constexpr size_t MostJudged = 128;
+  Covered.resize(Machine.code().probeCount());
+  for (const Witness &Known : Promising)
+    explore(Known.Run);
+  for (const Launch &Run : Space.starters())
+    explore(Run);
+  reachMore();
+  for (size_t Next = 0; Next < std::min(Pool.size(), MostJudged); ++Next)
+    judge(Pool[Next]);
+  return std::move(Result);
+}
+
+SearchResult searchWitnesses(const KernelModel &Model, const Watch &Watched) {
+  Watch Quick = Watched;
+  Quick.TracksValues = false;
+  SearchResult Result =
+      Quick.isEmpty() ? SearchResult() : Search(Model, Quick).run();
+
+  // Races and unset reads need a second look, at the values.
+  auto NeedsValues = [](const Witness &Found) {
+    return Found.Seen.Key.isRace() ||
+           Found.Seen.Key.Kind == FaultKind::UnsetRead;
+  };
+  std::vector<Witness> Suspects;
+  copy_if(Result.Faults, std::back_inserter(Suspects), NeedsValues);
+  if (Suspects.empty() && !Watched.TracksValues)
+    return Result;
+  erase_if(Result.Faults, NeedsValues);
+  Watch Thorough = Watched;
+  Thorough.TracksValues = true;
+  SearchResult Second = Search(Model, Thorough).run(Suspects);
+  for (Witness &Found : Second.Faults)
+    // A race that the first look excused stays excused.
+    if (NeedsValues(Found) &&
+        (!Found.Seen.Object || any_of(Suspects, [&](const Witness &Suspect) {
+          return isSameProblem(Suspect.Seen.Key, Found.Seen.Key);
+        })))
+      Result.Faults.push_back(std::move(Found));
+  append_range(Result.Excused, Suspects);
+  return Result;
+}
+
+} // namespace clcheck

@@ -1,0 +1,137 @@
+#ifndef CLCHECK_ANALYSIS_WITNESS_TRIAL_H
+#define CLCHECK_ANALYSIS_WITNESS_TRIAL_H
+
+#include "Analysis/Kernel/Accesses.h"
+#include "Analysis/Witness/Launch.h"
+#include "llvm/ADT/BitVector.h"
+
+namespace clcheck {
+
+/// The questions that a simulation is to answer. The rest of the kernel is run
+/// only as far as these depend on it.
+struct Watch {
+  /// By Access::Id: whether to report an index below, or beyond, its array.
+  llvm::BitVector Below, Beyond;
+  /// By MemoryObject::Id.
+  llvm::BitVector Races, UnsetReads;
+  llvm::SmallVector<const llvm::CallBase *> Collectives;
+  bool Copies = false;
+  /// Also compute what is stored. Only that tells a harmless race or unset read
+  /// from a harmful one, and it is much slower.
+  bool TracksValues = false;
+
+  bool isEmpty() const {
+    return Below.none() && Beyond.none() && Races.none() && UnsetReads.none() &&
+           Collectives.empty() && !Copies && !TracksValues;
+  }
+};
+
+enum class FaultKind : uint8_t {
+  /// At is the collective and Other the branch that parts the work-items.
+  Divergence,
+  UnequalArguments,
+  OutOfBounds,
+  /// At is the later access and Other the earlier.
+  RaceInGroup,
+  RaceBetweenGroups,
+  /// At is the load, or the stand-in for an unset variable.
+  UnsetRead,
+  /// At is the copy and Other the access, or null at the end of the kernel.
+  UnfinishedCopy,
+};
+
+struct FaultKey {
+  FaultKind Kind;
+  const llvm::Instruction *At;
+  const llvm::Instruction *Other = nullptr;
+
+  bool isRace() const {
+    return Kind == FaultKind::RaceInGroup ||
+           Kind == FaultKind::RaceBetweenGroups;
+  }
+  /// The two accesses of a race may meet in either order.
+  bool operator==(const FaultKey &Key) const {
+    return Kind == Key.Kind &&
+           ((At == Key.At && Other == Key.Other) ||
+            (isRace() && At == Key.Other && Other == Key.At));
+  }
+};
+
+/// A fault as it happened.
+struct Fault {
+  FaultKey Key;
+  WorkItem Item;
+  WorkItem OtherItem;
+  const Access *Made = nullptr;
+  const Access *OtherMade = nullptr;
+  const MemoryObject *Object = nullptr;
+  /// In bytes from the start of Object, or the index if Length is set.
+  int64_t Offset = 0;
+  /// Of the subscript that is exceeded; 0 if it is the whole object.
+  uint64_t Length = 0;
+  /// Of the access, and of the whole object if that is known.
+  uint64_t Size = 0;
+  std::optional<uint64_t> ObjectSize;
+  /// The differing argument, and its values for Item and OtherItem.
+  unsigned Argument = 0;
+  std::array<uint64_t, 2> Values = {0, 0};
+  /// The barrier that the group passed last, if any.
+  const llvm::Instruction *LastBarrier = nullptr;
+  /// A barrier lies between the racing accesses, with the wrong fence.
+  bool LacksFence = false;
+  /// Positive if Made is in a later pass than OtherMade of a loop around both,
+  /// negative if in an earlier one.
+  int PassOrder = 0;
+  /// Where an unset value was first computed with, and where it took effect.
+  const llvm::Instruction *FirstUse = nullptr;
+  const llvm::Instruction *Effect = nullptr;
+  /// The counters of the loops around it.
+  llvm::SmallVector<std::pair<llvm::StringRef, int64_t>, 2> Counters;
+  /// Equal values were stored, or the unset value had no effect.
+  bool IsHarmless = false;
+  /// Trial::Progress at the time.
+  uint64_t Progress = 0;
+};
+
+/// What one instruction did during a trial, as a set of bits.
+enum Behaviour : uint8_t {
+  /// A test, or the choice of a min or max.
+  WasFalse = 1,
+  WasTrue = 2,
+  /// An access, a collective or an effect of an unset value.
+  Ran = 1,
+  RanAcrossX = 2,
+  RanAcrossY = 4,
+  RanAcrossZ = 8,
+  RanWithinGroup = 16,
+  RanAcrossGroups = 32,
+  /// A loop.
+  Repeated = 1,
+};
+
+/// One simulated launch.
+struct Trial {
+  Launch Run;
+  /// The first occurrence of each.
+  std::vector<Fault> Faults;
+  /// Behaviour by probe; see Code::probeOf.
+  std::vector<uint8_t> Coverage;
+  /// How many times a whole group got to a barrier or to the end.
+  uint64_t Progress = 0;
+  bool IsComplete = true;
+  /// False if the launch breaks one of the kernel's __builtin_assume.
+  bool IsAllowed = true;
+
+  Fault *find(const FaultKey &Key) {
+    auto Found = llvm::find_if(
+        Faults, [&](const Fault &Seen) { return Seen.Key == Key; });
+    return Found == Faults.end() ? nullptr : &*Found;
+  }
+  const Fault *find(const FaultKey &Key) const {
+    return const_cast<Trial *>(this)->find(Key);
+  }
+};
+
+} // namespace clcheck
+
+#endif

@@ -1,0 +1,44 @@
+# Sources fall into three libraries by the headers that they need, so that each
+# kind shares one precompiled header and only clcheck-ast pays for Clang's.
+
+function(clcheck_library name precompiled)
+  file(GLOB sources CONFIGURE_DEPENDS ${ARGN})
+  add_library(${name} STATIC ${sources})
+  target_include_directories(${name} PUBLIC ${PROJECT_SOURCE_DIR}/lib)
+  target_include_directories(${name} SYSTEM PUBLIC ${PROJECT_BINARY_DIR}/generated)
+  target_precompile_headers(${name} PRIVATE ${precompiled})
+  # Nothing generated comes from a dependency, so all three compile at once.
+  set_target_properties(${name} PROPERTIES OPTIMIZE_DEPENDENCIES ON)
+endfunction()
+
+set(support_headers
+  <llvm/ADT/STLExtras.h> <llvm/ADT/StringExtras.h> <llvm/Support/Error.h>
+  <llvm/Support/FileSystem.h> <llvm/Support/FormatVariadic.h> <llvm/Support/JSON.h>
+  <llvm/Support/MemoryBuffer.h> <llvm/Support/Path.h> <map> <set>)
+set(ir_headers ${support_headers}
+  <llvm/Analysis/LoopInfo.h> <llvm/Analysis/PostDominators.h> <llvm/IR/ConstantRange.h>
+  <llvm/IR/IRBuilder.h> <llvm/IR/InstIterator.h> <llvm/IR/IntrinsicInst.h>
+  <llvm/IR/Module.h> <llvm/IR/PatternMatch.h>)
+set(ast_headers ${support_headers}
+  <clang/AST/ASTContext.h> <clang/AST/Attr.h> <clang/AST/DynamicRecursiveASTVisitor.h>
+  <clang/AST/ExprCXX.h> <clang/Frontend/CompilerInstance.h> <clang/Lex/Preprocessor.h>)
+
+clcheck_library(clcheck-base "${support_headers}"
+  Support/*.cpp Core/*.cpp Device/*.cpp Output/*.cpp)
+clcheck_library(clcheck-ir "${ir_headers}"
+  Analysis/Kernel/*.cpp Analysis/Witness/*.cpp Frontend/IR/*.cpp)
+clcheck_library(clcheck-ast "${ast_headers}"
+  Frontend/*.cpp Analysis/Source/*.cpp Check/*.cpp)
+target_link_libraries(clcheck-base PUBLIC clcheck::llvm)
+target_link_libraries(clcheck-ir PUBLIC clcheck-base)
+target_link_libraries(clcheck-ast PUBLIC clcheck-ir clcheck::clang)
+
+file(GLOB pages CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/docs/rules/*.md)
+clcheck_embed(${PROJECT_BINARY_DIR}/generated/RulePages.inc ${pages})
+target_sources(clcheck-base PRIVATE ${PROJECT_BINARY_DIR}/generated/RulePages.inc)
+
+clcheck_embed(${PROJECT_BINARY_DIR}/generated/BuiltinHeaders.inc
+  ${CLCHECK_CLANG_RESOURCE_INCLUDE_DIR}/opencl-c-base.h
+  ${CLCHECK_CLANG_RESOURCE_INCLUDE_DIR}/opencl-c.h
+  ${CMAKE_CURRENT_SOURCE_DIR}/Frontend/khronos-extensions.clh)
+target_sources(clcheck-ast PRIVATE ${PROJECT_BINARY_DIR}/generated/BuiltinHeaders.inc)

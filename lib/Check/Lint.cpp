@@ -1,0 +1,127 @@
+#include "Check/Lint.h"
+#include "Analysis/Kernel/KernelFacts.h"
+#include "Analysis/Source/PhraseIndex.h"
+#include "Core/Merge.h"
+#include "Core/Rule.h"
+#include "Frontend/IR/Flatten.h"
+#include "Frontend/Lowering.h"
+#include "clang/AST/Attr.h"
+
+using namespace clang;
+
+namespace clcheck {
+
+namespace {
+
+/// Runs the selected rules over one program.
+class RuleRunner final : public SyntaxListener {
+public:
+  RuleRunner(const RuleSelection &Selection, SourceFacts &Source,
+             std::vector<Finding> &Findings)
+      : Source(Source) {
+    for (const RuleInfo &Info : allRules()) {
+      if (!Info.Create || !Selection.contains(Info.Name))
+        continue;
+      Active.emplace_back(Info.Create(), Reporter(Info.Name, Findings));
+      NeedsKernels |= Info.ChecksKernels;
+    }
+  }
+
+  bool needsKernels() const { return NeedsKernels; }
+
+  void checkSyntax() {
+    Source.traverse(*this);
+    for (auto &[Judge, Report] : Active)
+      Judge->checkProgram(Source, Report);
+  }
+  void checkKernel(KernelFacts &Kernel) {
+    for (auto &[Judge, Report] : Active)
+      Judge->checkKernel(Kernel, Report);
+  }
+
+  void onDecl(const Decl &Declared) override {
+    for (auto &[Judge, Report] : Active)
+      Judge->checkDecl(Declared, Source, Report);
+  }
+  void onStmt(const Stmt &Node) override {
+    for (auto &[Judge, Report] : Active)
+      Judge->checkStmt(Node, Source, Report);
+  }
+
+private:
+  SourceFacts &Source;
+  std::vector<std::pair<std::unique_ptr<Rule>, Reporter>> Active;
+  bool NeedsKernels = false;
+};
+
+} // namespace
+
+static void checkKernels(ParsedProgram &Parsed, SourceFacts &Source,
+                         RuleRunner &Runner, LintResult &Result) {
+  std::unique_ptr<LoweredProgram> Lowered = lower(Parsed, Source.kernels());
+  if (!Lowered)
+    return;
+  Flattener Inliner(*Lowered->Module);
+  PhraseIndex Phrases(Source);
+  for (auto [Declared, Report] : llvm::zip(Source.kernels(), Result.Kernels)) {
+    llvm::Function *Body = Lowered->Module->getFunction(Report.Name);
+    if (!Body || Body->isDeclaration() ||
+        Body->arg_size() != Declared->getNumParams())
+      continue;
+    Inliner.flattenKernel(*Body);
+    KernelDescription Kernel{*Body,
+                             *Lowered,
+                             Source.launchFactsOf(*Declared),
+                             Source.profile(),
+                             Phrases,
+                             Source.locate(Declared->getLocation())};
+    for (const ParmVarDecl *Parameter : Declared->parameters())
+      Kernel.Parameters.push_back(describe(*Parameter, Parsed));
+    KernelFacts Facts(std::move(Kernel));
+    Runner.checkKernel(Facts);
+    Facts.recordVerdicts(Report);
+  }
+}
+
+static void listFunctions(const SourceFacts &Source, LintResult &Result) {
+  for (const FunctionDecl *Kernel : Source.kernels()) {
+    Result.Kernels.push_back({Kernel->getNameAsString()});
+    for (const ParmVarDecl *Parameter : Kernel->parameters())
+      Result.Parameters.push_back(Parameter->getNameAsString());
+  }
+  for (const FunctionDecl *Function : Source.functions()) {
+    if (!Source.isSkipped(*Function))
+      continue;
+    Location Begin = Source.locate(Function->getBeginLoc());
+    Result.Skipped.push_back(
+        {Begin.File, Begin.Line, Source.locate(Function->getEndLoc()).Line});
+  }
+}
+
+LintResult lint(const Program &Source, const Profile &Device,
+                const RuleSelection &Rules) {
+  LintResult Result;
+  auto Parsed = ParsedProgram::parse(Source, Device);
+  if (!Parsed) {
+    Result.Trouble = toString(Parsed.takeError());
+    return Result;
+  }
+  SourceFacts Facts(**Parsed);
+  listFunctions(Facts, Result);
+  if (llvm::Error Bad = Facts.readLaunchFacts())
+    Result.Trouble = toString(std::move(Bad));
+
+  RuleRunner Runner(Rules, Facts, Result.Findings);
+  Runner.checkSyntax();
+  if (Runner.needsKernels() && !Facts.kernels().empty() &&
+      !(*Parsed)->hasErrors() && Result.Trouble.empty())
+    checkKernels(**Parsed, Facts, Runner, Result);
+
+  for (const CompilerDiagnostic &Said : (*Parsed)->diagnostics())
+    if (Rules.contains(Said.Found.Rule) && !Result.isSkipped(Said.Found))
+      mergeCompilerFinding(Result.Findings, Said.Found);
+  sortAndUnique(Result.Findings);
+  return Result;
+}
+
+} // namespace clcheck

@@ -1,0 +1,110 @@
+#include "Core/BuildOptions.h"
+#include "Support/Paths.h"
+#include "Support/Text.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
+
+using namespace llvm;
+
+namespace clcheck {
+
+static constexpr Language Languages[] = {
+    {"CL1.0", 100, false},   {"CL1.1", 110, false},    {"CL1.2", 120, false},
+    {"CL2.0", 200, false},   {"CL3.0", 300, false},    {"CLC++", 200, true},
+    {"CLC++1.0", 200, true}, {"CLC++2021", 300, true},
+};
+
+static constexpr StringRef StandardFlags[] = {
+    "-cl-denorms-are-zero",
+    "-cl-fast-relaxed-math",
+    "-cl-finite-math-only",
+    "-cl-fp32-correctly-rounded-divide-sqrt",
+    "-cl-kernel-arg-info",
+    "-cl-mad-enable",
+    "-cl-no-signed-zeros",
+    "-cl-no-subgroup-ifp",
+    "-cl-opt-disable",
+    "-cl-single-precision-constant",
+    "-cl-strict-aliasing",
+    "-cl-uniform-work-group-size",
+    "-cl-unsafe-math-optimizations",
+};
+
+Expected<Language> Language::parse(StringRef Standard) {
+  std::vector<std::string> Known;
+  for (const Language &Candidate : Languages) {
+    if (Candidate.Standard.equals_insensitive(Standard))
+      return Candidate;
+    Known.push_back(Candidate.Standard.str());
+  }
+  return failure("unknown language in -cl-std={0}; the choices are {1}",
+                 Standard, listed(Known));
+}
+
+std::string versionName(unsigned Version) {
+  return formatv("{0}.{1}", Version / 100, Version / 10 % 10);
+}
+
+bool affectsParsing(StringRef Flag) {
+  return Flag == "-cl-single-precision-constant" ||
+         Flag == "-cl-fast-relaxed-math" || Flag == "-cl-finite-math-only";
+}
+
+StringRef vendorOf(StringRef Flag) {
+  StringRef Word = Flag.drop_front(strlen("-cl-")).split('-').first;
+  return is_contained({"nv", "intel", "arm", "amd", "qcom", "img"}, Word) ? Word
+                                                                          : "";
+}
+
+static Expected<Macro> parseMacro(StringRef Prefix, StringRef Text) {
+  // Like Clang, take a definition only up to the end of its first line.
+  auto [Name, Value] = Text.substr(0, Text.find_first_of("\r\n")).split('=');
+  StringRef Identifier = Name.split('(').first;
+  if (Identifier.empty() || isDigit(Identifier.front()) ||
+      !all_of(Identifier,
+              [](char C) { return isAlnum(C) || C == '_' || C == '$'; }))
+    return failure("'{0}' after {1} is not a macro name", Name, Prefix);
+  if (Prefix == "-U")
+    return Macro{Name.str(), std::nullopt};
+  return Macro{Name.str(), Text.contains('=') ? Value.str() : "1"};
+}
+
+Error BuildOptions::add(StringRef Prefix, StringRef Value) {
+  std::string Joined = (Prefix + Value).str();
+  if (Prefix == "-include") {
+    // What is not in the working directory is left to the include path.
+    ForcedIncludes.push_back(sys::fs::exists(Value) ? normalPath(Value)
+                                                    : Value.str());
+    Spelled.push_back(Prefix.str());
+    Spelled.push_back(Value.str());
+    return Error::success();
+  }
+  if (Prefix == "-D" || Prefix == "-U") {
+    if (Error Bad = parseMacro(Prefix, Value).moveInto(Macros.emplace_back()))
+      return Bad;
+  } else if (Prefix == "-I") {
+    IncludeFolders.push_back(normalPath(Value.empty() ? "." : Value));
+  } else if (Prefix == "-W") {
+    Warnings.push_back(Joined);
+  } else if (Value.consume_front("std=")) {
+    if (Error Bad = Language::parse(Value).moveInto(Stated))
+      return Bad;
+  } else if (is_contained(StandardFlags, Joined) || !vendorOf(Joined).empty()) {
+    Flags.push_back(Joined);
+  } else {
+    return failure("unknown build option '{0}'{1}", Joined,
+                   didYouMean(Joined, StandardFlags));
+  }
+  Spelled.push_back(Joined);
+  return Error::success();
+}
+
+Language BuildOptions::languageOf(StringRef File) const {
+  if (Stated)
+    return *Stated;
+  return File.ends_with_insensitive(".clcpp")
+             ? cantFail(Language::parse("CLC++"))
+             : Language();
+}
+
+} // namespace clcheck

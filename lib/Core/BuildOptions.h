@@ -1,0 +1,59 @@
+#ifndef CLCHECK_CORE_BUILDOPTIONS_H
+#define CLCHECK_CORE_BUILDOPTIONS_H
+
+#include "llvm/ADT/StringRef.h"
+#include "llvm/Support/Error.h"
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace clcheck {
+
+struct Language {
+  /// The value of -cl-std=.
+  llvm::StringRef Standard = "CL1.2";
+  /// The OpenCL C version that it is or builds on, such as 120.
+  unsigned Version = 120;
+  bool IsCpp = false;
+
+  static llvm::Expected<Language> parse(llvm::StringRef Standard);
+};
+
+/// "1.2" for 120.
+std::string versionName(unsigned Version);
+
+struct Macro {
+  /// With its parameter list, if it has one.
+  std::string Name;
+  /// Empty for -U.
+  std::optional<std::string> Value;
+};
+
+/// The options that a host would pass to clBuildProgram.
+struct BuildOptions {
+  /// Empty when the file's name decides.
+  std::optional<Language> Stated;
+  std::vector<Macro> Macros;
+  std::vector<std::string> IncludeFolders;
+  std::vector<std::string> ForcedIncludes;
+  /// The -cl-* options other than -cl-std.
+  std::vector<std::string> Flags;
+  std::vector<std::string> Warnings;
+  /// All of the above as they were given, for reports.
+  std::vector<std::string> Spelled;
+
+  /// Takes in one option: Prefix is -D, -U, -I, -include, -W or -cl-.
+  llvm::Error add(llvm::StringRef Prefix, llvm::StringRef Value);
+
+  Language languageOf(llvm::StringRef File) const;
+};
+
+/// Whether a -cl-* option changes what Clang's front end does.
+bool affectsParsing(llvm::StringRef Flag);
+
+/// "nv" for -cl-nv-verbose; empty for an option of the specification.
+llvm::StringRef vendorOf(llvm::StringRef Flag);
+
+} // namespace clcheck
+
+#endif

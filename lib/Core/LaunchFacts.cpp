@@ -1,0 +1,98 @@
+#include "Core/LaunchFacts.h"
+#include "Support/Text.h"
+#include "llvm/ADT/StringExtras.h"
+
+using namespace llvm;
+
+namespace clcheck {
+
+std::string formatExtent(const Extent &Size, unsigned Dimensions) {
+  return formatv("{0:$[,]}",
+                 make_range(Size.begin(), Size.begin() + Dimensions));
+}
+
+unsigned dimensionsOf(const Extent &Size) {
+  if (Size[2] > 1)
+    return 3;
+  return Size[1] > 1 ? 2 : 1;
+}
+
+/// Omitted dimensions are Least, which is also the smallest value allowed.
+static Error addExtent(std::optional<Extent> &Known, StringRef Kind,
+                       StringRef Text, uint64_t Least, uint64_t Most) {
+  SmallVector<StringRef, 3> Parts;
+  Text.split(Parts, ',');
+  Extent Size = {Least, Least, Least};
+  bool Valid = Parts.size() <= Size.size();
+  for (auto [Part, Number] : zip(Parts, Size))
+    Valid &= parseNumber(Part, Number) && Least <= Number && Number <= Most;
+  if (!Valid)
+    return failure(
+        "{0}={1} is not X, X,Y or X,Y,Z with numbers from {2} to {3}", Kind,
+        Text, Least, Most);
+  if (Known && *Known != Size)
+    return failure("{0}={1} contradicts {0}={2}", Kind, Text,
+                   formatExtent(*Known, std::max<unsigned>(dimensionsOf(*Known),
+                                                           Parts.size())));
+  Known = Size;
+  return Error::success();
+}
+
+static Error addArgument(LaunchFacts &Facts, StringRef Name, StringRef Text) {
+  StringRef Digits = Text.trim();
+  bool Negative = Digits.consume_front("-");
+  uint64_t Magnitude = 0;
+  if (!parseNumber(Digits, Magnitude))
+    return failure("arg={0}={1}: '{1}' is not an integer", Name, Text);
+  APInt Value(LaunchFacts::ArgumentBits, Magnitude);
+  if (Negative)
+    Value.negate();
+  const APInt &Known = Facts.Arguments.emplace(Name, Value).first->second;
+  if (Known != Value)
+    return failure("arg={0}={1} contradicts arg={0}={2}", Name, Text,
+                   toString(Known, 10, /*Signed=*/true));
+  return Error::success();
+}
+
+static Error addBuffer(LaunchFacts &Facts, StringRef Name, StringRef Text) {
+  Expected<SizeExpression> Length = SizeExpression::parse(Text);
+  if (!Length)
+    return Length.takeError();
+  const SizeExpression &Known =
+      Facts.Buffers.emplace(Name, *Length).first->second;
+  if (Known != *Length)
+    return failure("buffer={0}={1} contradicts buffer={0}={2}", Name, Text,
+                   Known.text());
+  return Error::success();
+}
+
+Error LaunchFacts::add(StringRef Kind, StringRef Value) {
+  constexpr uint64_t MostLocal = 1 << 16;
+  constexpr uint64_t MostGlobal = uint64_t(1) << 40;
+  if (Kind == "local-size")
+    return addExtent(LocalSize, Kind, Value, 1, MostLocal);
+  if (Kind == "global-size")
+    return addExtent(GlobalSize, Kind, Value, 1, MostGlobal);
+  if (Kind == "global-offset")
+    return addExtent(GlobalOffset, Kind, Value, 0, MostGlobal);
+  if (Kind != "arg" && Kind != "buffer")
+    return failure("unknown launch fact '{0}'{1}", Kind,
+                   didYouMean(Kind, {"local-size", "global-size",
+                                     "global-offset", "arg", "buffer"}));
+  auto [Name, Text] = Value.split('=');
+  if (Name.empty() || Text.empty())
+    return failure("{0}={1} is not of the form {0}=NAME={2}", Kind, Value,
+                   Kind == "arg" ? "INT" : "ELEMENTS");
+  return Kind == "arg" ? addArgument(*this, Name.trim(), Text)
+                       : addBuffer(*this, Name.trim(), Text);
+}
+
+bool LaunchFacts::hasUniformGroups() const {
+  return !LocalSize || !GlobalSize ||
+         llvm::equal(*GlobalSize, *LocalSize,
+                     [](uint64_t Global, uint64_t Local) {
+                       return Global % Local == 0;
+                     });
+}
+
+} // namespace clcheck

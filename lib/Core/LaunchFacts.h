@@ -1,0 +1,46 @@
+#ifndef CLCHECK_CORE_LAUNCHFACTS_H
+#define CLCHECK_CORE_LAUNCHFACTS_H
+
+#include "Core/SizeExpression.h"
+#include "llvm/ADT/APInt.h"
+#include <array>
+#include <map>
+
+namespace clcheck {
+
+/// A size or position in the three dimensions of a launch.
+using Extent = std::array<uint64_t, 3>;
+
+inline uint64_t volume(const Extent &Size) {
+  return Size[0] * Size[1] * Size[2];
+}
+
+/// "16,4" for two dimensions.
+std::string formatExtent(const Extent &Size, unsigned Dimensions);
+
+/// How many dimensions it takes to write a size down; at least 1.
+unsigned dimensionsOf(const Extent &Size);
+
+/// What is stated about how a kernel is launched.
+struct LaunchFacts {
+  /// Wide enough for every long and every ulong, as a signed number.
+  static constexpr unsigned ArgumentBits = 65;
+
+  std::optional<Extent> LocalSize;
+  std::optional<Extent> GlobalSize;
+  std::optional<Extent> GlobalOffset;
+  std::map<std::string, llvm::APInt, std::less<>> Arguments;
+  /// In elements of the parameter's type.
+  std::map<std::string, SizeExpression, std::less<>> Buffers;
+
+  /// Takes in one fact as a flag or comment writes it, such as "local-size"
+  /// and "16,16". Fails if it is malformed or contradicts an earlier one.
+  llvm::Error add(llvm::StringRef Kind, llvm::StringRef Value);
+
+  /// False only if the stated sizes leave a smaller last group.
+  bool hasUniformGroups() const;
+};
+
+} // namespace clcheck
+
+#endif

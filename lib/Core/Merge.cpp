@@ -1,0 +1,96 @@
+#include "Core/Merge.h"
+#include "llvm/ADT/STLExtras.h"
+
+using namespace llvm;
+
+namespace clcheck {
+
+static bool claims(const Finding &Holder, const Finding &Diagnostic) {
+  return any_of(Holder.Claims, [&](const Claim &Held) {
+    return Held.At.sharesLineWith(Diagnostic.At) &&
+           StringRef(Diagnostic.Message).contains(Held.Keyword);
+  });
+}
+
+static bool isFromClang(const Finding &Found) {
+  return Found.Rule == CompileErrorRule || Found.Rule == CompileWarningRule;
+}
+
+static bool isFromDriver(const Finding &Found) {
+  return Found.Rule == BuildErrorRule || Found.Rule == BuildWarningRule;
+}
+
+/// Compilers word one fault differently, and older ones follow an error with
+/// its consequences. So on one line, an error covers whatever else is said.
+static bool describesSameFault(const Finding &Known, const Finding &Driver) {
+  if (claims(Known, Driver))
+    return true;
+  if (!Known.At.sharesLineWith(Driver.At))
+    return false;
+  if (Known.Message == Driver.Message)
+    return true;
+  if (Known.At.Line == 0)
+    return false;
+  if (isFromDriver(Known))
+    return Known.At.Column == Driver.At.Column && Known.Level == Driver.Level;
+  return Known.Level == Severity::Error ||
+         (isFromClang(Known) && Known.At.Column == Driver.At.Column);
+}
+
+void mergeCompilerFinding(std::vector<Finding> &Findings, Finding Diagnostic) {
+  for (Finding &Known : Findings) {
+    if (claims(Known, Diagnostic)) {
+      Known.Level = std::max(Known.Level, Diagnostic.Level);
+      return;
+    }
+  }
+  Findings.push_back(std::move(Diagnostic));
+}
+
+void mergeDriverFinding(std::vector<Finding> &Findings, Finding Diagnostic,
+                        StringRef Device) {
+  // Prefer the very column, for a line that holds several faults.
+  Finding *Same = nullptr;
+  for (Finding &Known : Findings)
+    if (describesSameFault(Known, Diagnostic) &&
+        (!Same || Known.At.place() == Diagnostic.At.place()))
+      Same = &Known;
+  if (!Same || (Same->Message == Diagnostic.Message && isFromDriver(*Same) &&
+                Same->At.place() != Diagnostic.At.place())) {
+    Diagnostic.note(Diagnostic.At, "reported by the driver of {0}", Device);
+    Findings.push_back(std::move(Diagnostic));
+    return;
+  }
+  if (Diagnostic.Level > Same->Level) {
+    Same->Level = Diagnostic.Level;
+    if (Same->Rule == BuildWarningRule)
+      Same->Rule = BuildErrorRule;
+  }
+  if (Same->Message == Diagnostic.Message)
+    Same->note(Diagnostic.At, "also reported by the driver of {0}", Device);
+  else
+    Same->note(Diagnostic.At, "the driver of {0} says: {1}", Device,
+               Diagnostic.Message);
+}
+
+void sortAndUnique(std::vector<Finding> &Findings) {
+  // A rule's message may hold a witness, which differs from kernel to kernel.
+  auto Identity = [](const Finding &Found) {
+    bool ByMessage = isFromClang(Found) || isFromDriver(Found);
+    return std::tuple(Found.At.place(), StringRef(Found.Rule),
+                      ByMessage ? StringRef(Found.Message) : StringRef());
+  };
+  stable_sort(Findings, [&](const Finding &Left, const Finding &Right) {
+    return Identity(Left) < Identity(Right);
+  });
+  std::vector<Finding> Kept;
+  for (Finding &Found : Findings) {
+    if (!Kept.empty() && Identity(Kept.back()) == Identity(Found))
+      Kept.back().Level = std::max(Kept.back().Level, Found.Level);
+    else
+      Kept.push_back(std::move(Found));
+  }
+  Findings = std::move(Kept);
+}
+
+} // namespace clcheck

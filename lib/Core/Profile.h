@@ -1,0 +1,34 @@
+#ifndef CLCHECK_CORE_PROFILE_H
+#define CLCHECK_CORE_PROFILE_H
+
+#include "llvm/ADT/StringRef.h"
+#include <cstdint>
+#include <set>
+#include <string>
+#include <vector>
+
+namespace clcheck {
+
+/// The device that lint assumes.
+struct Profile {
+  std::string Name;
+  /// The value of __OPENCL_VERSION__.
+  unsigned DeviceVersion = 300;
+  /// Extensions and OpenCL C 3.0 features, by the names of their macros.
+  std::set<std::string, std::less<>> Capabilities;
+  /// Macros by which code recognises the driver, as NAME=VALUE.
+  std::vector<std::string> Macros;
+  uint64_t MaxGroupSize = 0;
+
+  /// Every Khronos extension and feature, and no vendor's.
+  static Profile generic();
+
+  bool has(llvm::StringRef Capability) const {
+    return Capabilities.contains(std::string_view(Capability));
+  }
+  bool operator==(const Profile &) const = default;
+};
+
+} // namespace clcheck
+
+#endif

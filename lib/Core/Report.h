@@ -1,0 +1,92 @@
+#ifndef CLCHECK_CORE_REPORT_H
+#define CLCHECK_CORE_REPORT_H
+
+#include "Core/Finding.h"
+#include "llvm/ADT/StringMap.h"
+
+namespace clcheck {
+
+enum class Verdict : uint8_t { Undecided, Proved, Fault };
+
+struct KernelReport {
+  std::string Name;
+  Verdict DataRace = Verdict::Undecided;
+  Verdict BarrierDivergence = Verdict::Undecided;
+  Verdict OutOfBounds = Verdict::Undecided;
+
+  auto fields() {
+    return std::tie(Name, DataRace, BarrierDivergence, OutOfBounds);
+  }
+};
+
+/// Whole lines of one file, both ends included.
+struct LineRange {
+  std::string File;
+  unsigned First = 0;
+  unsigned Last = 0;
+
+  bool contains(const Location &At) const {
+    return At.File == File && First <= At.Line && At.Line <= Last;
+  }
+  auto fields() { return std::tie(File, First, Last); }
+};
+
+/// What lint has to say about one program.
+struct LintResult {
+  std::vector<Finding> Findings;
+  std::vector<KernelReport> Kernels;
+  /// The functions that --kernel leaves out.
+  std::vector<LineRange> Skipped;
+  /// The parameters of the kernels that were checked.
+  std::vector<std::string> Parameters;
+  /// Why the program could not be checked; empty if it was.
+  std::string Trouble;
+
+  /// Errors are never skipped: they break the build of every kernel.
+  bool isSkipped(const Finding &Found) const;
+
+  auto fields() {
+    return std::tie(Findings, Kernels, Skipped, Parameters, Trouble);
+  }
+};
+
+enum class BuildStatus : uint8_t { Passed, Warned, Failed, Crashed };
+
+/// What one device has to say about one program.
+struct BuildResult {
+  std::string Target;
+  BuildStatus Status = BuildStatus::Passed;
+  std::vector<Finding> Findings;
+  /// Lines from the driver that are neither diagnostics nor known chatter.
+  std::vector<std::string> Remarks;
+  /// What happened, if the status is Crashed.
+  std::string Trouble;
+};
+
+struct ProgramReport {
+  std::string File;
+  std::vector<std::string> Options;
+  std::string Profile;
+  std::vector<BuildResult> Builds;
+  std::vector<KernelReport> Kernels;
+};
+
+/// The outcome of a run, ready to be shown.
+struct Report {
+  /// In a stable order, one for each fault.
+  std::vector<Finding> Findings;
+  std::vector<ProgramReport> Programs;
+  /// What could not be checked, and why.
+  std::vector<std::string> Troubles;
+  /// Why nothing was built, if that is so.
+  std::string NotBuilt;
+  /// The text that was checked, by file.
+  llvm::StringMap<std::string> Sources;
+};
+
+llvm::StringRef nameOf(Verdict Answer);
+llvm::StringRef nameOf(BuildStatus Status);
+
+} // namespace clcheck
+
+#endif

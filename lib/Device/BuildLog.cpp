@@ -1,0 +1,166 @@
+#include "Device/BuildLog.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Regex.h"
+
+using namespace llvm;
+
+namespace clcheck {
+
+namespace {
+
+using Groups = SmallVector<StringRef, 8>;
+
+class LogReader {
+public:
+  BuildLog read(StringRef Text);
+
+private:
+  bool readPlaced(StringRef Line);
+  bool readUnplaced(StringRef Line);
+  void add(StringRef Level, StringRef Message, Location At);
+
+  /// FILE:LINE:COLUMN: warning: text
+  Regex ClangStyle{
+      "^(.+):([0-9]+):([0-9]+): (fatal error|error|warning|note): (.*)$"};
+  /// warning: FILE:LINE:COLUMN <Spelling=...>: text
+  Regex PoclStyle{"^(error|warning): (.*)$"};
+  Regex PoclPlace{":([0-9]+):([0-9]+)(: | <Spelling=)"};
+  Regex Labelled{"^(\\(\\): |ptxas |ptxas application[^;]*; )?"
+                 "(fatal error|fatal|error|warning) *: *(.*)$",
+                 Regex::IgnoreCase};
+  /// Failures that drivers word in their own way.
+  Regex Failure{"^(Cannot find symbol |JIT session error|Invalid build option|"
+                "Unrecognized build options|Error in processing command line|"
+                "Error parsing value|Build option .* doesn't support|"
+                "Couldn't create Clang invocation|Undefined external function|"
+                "\\(file=.*Unresolved external)"};
+  /// Unknown wording. "0 errors" and "-Werror" do not match.
+  Regex Alarming{"(^|[^-a-z_])(error|warning)( [a-z]*[0-9#][-a-z0-9]*)? ?:",
+                 Regex::IgnoreCase};
+  /// Progress, and closing lines that repeat a failure without adding to it.
+  Regex Chatter{
+      "^(In file included from .*|remark: .*|ptxas +(info +:|\\.).*|Done\\.|"
+      "(Compilation|Linking|Device build) (started|done|failed)|"
+      "Options used by backend compiler:.*|Kernel \".*\" was .*vectorized.*|"
+      "Build succeeded\\.|Build failed with error code.*|Command was: ocloc .*|"
+      "Failed to (build device program|materialize symbols.*)|"
+      "CompilerException (Failed to lookup symbol .*|Optimization error)|"
+      "Device .* failed to build the program|Error\\(s\\) while linking:|"
+      "Error executing LLVM compilation action\\.|Missing module\\.|"
+      "OCLGRIND FATAL ERROR .*|When creating kernel .*|"
+      "Could not open file: .*/dep-.*\\.d|"
+      "([0-9]+ (warning|error)s?( and )?)+ generated\\.|"
+      "[0-9]* *\\|.*|[ ~]*\\^[ ~]*)$"};
+  /// Warnings about the driver's own doings, which no kernel can avoid.
+  Regex Unavoidable{"is a kernel, so overriding noinline attribute|"
+                    "^AVX vector .* changes the ABI|^loop not unrolled"};
+
+  BuildLog Result;
+  bool DroppedLast = true;
+};
+
+} // namespace
+
+static unsigned number(StringRef Digits) {
+  unsigned Value = 0;
+  return Digits.getAsInteger(10, Value) ? 0 : Value;
+}
+
+void LogReader::add(StringRef Level, StringRef Message, Location At) {
+  bool IsError = !Level.equals_insensitive("warning");
+  if (size_t Flags = Message.rfind(" [-W");
+      Flags != StringRef::npos && Message.ends_with("]")) {
+    // A warning that only clcheck's own -Werror brought to light.
+    IsError &= !Message.substr(Flags).starts_with(" [-Werror,");
+    Message = Message.take_front(Flags);
+  }
+  if (Level == "note") {
+    // A built-in's overloads would each bring a note.
+    if (!DroppedLast && !Message.starts_with("candidate function"))
+      Result.Findings.back().Notes.push_back({std::move(At), Message.str()});
+    return;
+  }
+  Finding Next{(IsError ? BuildErrorRule : BuildWarningRule).str(),
+               IsError ? Severity::Error : Severity::Warning, Message.str(),
+               std::move(At)};
+  // PoCL logs the preprocessor's warnings twice.
+  DroppedLast = (!IsError && Unavoidable.match(Message)) ||
+                any_of(Result.Findings, [&](const Finding &Earlier) {
+                  return Earlier.At.place() == Next.At.place() &&
+                         Earlier.Message == Next.Message;
+                });
+  if (!DroppedLast)
+    Result.Findings.push_back(std::move(Next));
+}
+
+bool LogReader::readPlaced(StringRef Line) {
+  Groups Parts;
+  Groups Place;
+  if (PoclStyle.match(Line, &Parts) && PoclPlace.match(Parts[2], &Place)) {
+    StringRef File(Parts[2].data(), Place[0].data() - Parts[2].data());
+    StringRef Message = Parts[2].drop_front(File.size() + Place[0].size());
+    if (Place[3] != ": ")
+      Message = Message.split(">: ").second;
+    add(Parts[1], Message, {File.str(), number(Place[1]), number(Place[2])});
+    return true;
+  }
+  if (!ClangStyle.match(Line, &Parts))
+    return false;
+  add(Parts[4], Parts[5], {Parts[1].str(), number(Parts[2]), number(Parts[3])});
+  return true;
+}
+
+bool LogReader::readUnplaced(StringRef Line) {
+  Groups Parts;
+  if (Labelled.match(Line, &Parts))
+    add(Parts[2], Parts[3], {});
+  else if (Failure.match(Line))
+    add("error", Line, {});
+  else if (Alarming.match(Line, &Parts))
+    add(Parts[2], Line, {});
+  else
+    return false;
+  return true;
+}
+
+static bool isCaretLine(StringRef Line) {
+  return Line.contains('^') && Line.ltrim("0123456789 |~^\t").empty();
+}
+
+BuildLog LogReader::read(StringRef Text) {
+  SmallVector<StringRef> Lines;
+  SplitString(Text, Lines, StringRef("\r\n\0", 3));
+  bool InDiagnostic = false;
+  bool AfterCaret = false;
+  for (auto [Index, Whole] : enumerate(Lines)) {
+    StringRef Line = Whole.trim();
+    bool IsIndented = isSpace(Whole.front());
+    // The quoted source, its carets, and the replacement suggested below them.
+    bool IsSnippet =
+        InDiagnostic &&
+        (isCaretLine(Line) ||
+         (Index + 1 < Lines.size() && isCaretLine(Lines[Index + 1])) ||
+         (AfterCaret && IsIndented));
+    AfterCaret = isCaretLine(Line);
+    if (Line.empty() || (IsSnippet && (IsIndented || !ClangStyle.match(Line))))
+      continue;
+    if (Chatter.match(Line)) {
+      InDiagnostic &= IsIndented;
+    } else if (readPlaced(Line) || readUnplaced(Line)) {
+      InDiagnostic = true;
+    } else if (InDiagnostic && IsIndented && !DroppedLast &&
+               Result.Findings.back().At.Line == 0) {
+      Result.Findings.back().Message += (" " + Line).str();
+    } else {
+      InDiagnostic = false;
+      Result.Remarks.push_back(Line.str());
+    }
+  }
+  return std::move(Result);
+}
+
+BuildLog parseBuildLog(StringRef Text) {
+  return Text.trim().empty() ? BuildLog() : LogReader().read(Text);
+}
+
+} // namespace clcheck

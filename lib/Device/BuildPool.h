@@ -1,0 +1,72 @@
+#ifndef CLCHECK_DEVICE_BUILDPOOL_H
+#define CLCHECK_DEVICE_BUILDPOOL_H
+
+#include "Device/DeviceBuild.h"
+#include "Device/DriverProcess.h"
+#include <deque>
+
+namespace clcheck {
+
+struct BuildSettings {
+  /// The value of --device.
+  std::string Choice = "auto";
+  std::chrono::seconds TimeLimit{60};
+};
+
+/// Builds every program on every chosen device. A driver process lives on from
+/// file to file, since its first build is by far the slowest, and is replaced
+/// when it dies. Nothing blocks: the caller waits on children(), then calls
+/// advance().
+class BuildPool {
+public:
+  BuildPool(llvm::ArrayRef<Program> Programs, BuildSettings Settings,
+            unsigned Jobs);
+
+  void advance();
+  /// Empty when all is done.
+  llvm::SmallVector<ChildProcess *> children();
+
+  /// False until the first driver process has answered or died.
+  bool hasChosen() const { return Chosen; }
+  const std::optional<Inventory> &inventory() const { return Found; }
+  llvm::ArrayRef<DeviceInfo> devices() const { return Devices; }
+  /// Why the wanted device could not be used at all; empty if it could.
+  const std::string &trouble() const { return Trouble; }
+
+  /// In the order of devices().
+  llvm::MutableArrayRef<BuildResult> resultsOf(size_t Program) {
+    return Results[Program];
+  }
+
+private:
+  struct Task {
+    size_t Program;
+    size_t Device;
+  };
+  struct Worker {
+    std::unique_ptr<DriverProcess> Driver;
+    bool IsReady = false;
+    std::optional<Task> Current;
+    std::optional<DeviceBuild> Build;
+  };
+
+  void choose(Inventory Reported);
+  void receive(Worker &From, const std::string &Message);
+  void abandon(Worker &Failed, const std::string &Reason);
+  void advance(Worker &Next);
+
+  llvm::ArrayRef<Program> Programs;
+  BuildSettings Settings;
+  unsigned Jobs;
+  bool Chosen = false;
+  std::optional<Inventory> Found;
+  std::vector<DeviceInfo> Devices;
+  std::string Trouble;
+  std::deque<Task> Pending;
+  std::deque<Worker> Workers;
+  std::vector<std::vector<BuildResult>> Results;
+};
+
+} // namespace clcheck
+
+#endif

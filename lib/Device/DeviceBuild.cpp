@@ -1,0 +1,175 @@
+// The source that the driver gets is a few lines of preprocessor directives,
+// ending in an #include of the user's file. That way the log names true files
+// and lines on every driver (#line is ignored by some), and -D, -U and -include
+// need not survive each driver's own way of splitting options.
+
+#include "Device/DeviceBuild.h"
+#include "Device/Devices.h"
+#include "Device/Status.h"
+#include "Support/Paths.h"
+#include "Support/Text.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+#include <random>
+
+using namespace llvm;
+
+namespace clcheck {
+
+static constexpr int32_t BuildFailure = -11;
+static constexpr int32_t InvalidOptions = -43;
+
+Expected<DeviceBuild> DeviceBuild::prepare(const Program &Source,
+                                           const DeviceInfo &Device,
+                                           StringRef Folder) {
+  DeviceBuild Build(Source, Device, Folder);
+  if (Error Failed = Build.stage())
+    return Failed;
+  return Build;
+}
+
+/// No spelling of a path with a space works on every driver; a link does.
+Error DeviceBuild::addIncludeFolder(StringRef Path) {
+  std::string Link = formatv("{0}/{1}-{2}", Folder, Unique, StandIns.size());
+  if (std::error_code Failed = sys::fs::create_link(Path, Link))
+    return createFileError(Link, Failed);
+  StandIns.emplace_back(Link, Path);
+  Options += " -I " + Link;
+  return Error::success();
+}
+
+Error DeviceBuild::addInclude(StringRef File, const std::string *Contents) {
+  bool CanBeNamed = File.find_first_of("\"\\\r\n?") == StringRef::npos;
+  // Names such as /dev/stdin and /dev/fd/63 mean something else to the driver.
+  bool CanBeRead =
+      !Contents ||
+      (sys::fs::is_regular_file(File) && !File.starts_with("/dev/fd/") &&
+       !File.starts_with("/dev/std") && !File.starts_with("/proc/"));
+  std::string Named = File.str();
+  if (!CanBeNamed || !CanBeRead) {
+    Named = formatv("{0}/{1}-{2}.cl", Folder, Unique, StandIns.size());
+    StandIns.emplace_back(Named, File);
+    if (Error Failed = Contents
+                           ? writeFile(Named, *Contents)
+                           : errorCodeToError(sys::fs::copy_file(File, Named)))
+      return Failed;
+    if (sys::path::has_parent_path(File))
+      if (Error Failed = addIncludeFolder(sys::path::parent_path(File)))
+        return Failed;
+  }
+  Text += "#include \"" + Named + "\"\n";
+  return Error::success();
+}
+
+Error DeviceBuild::stage() {
+  const BuildOptions &Given = Source->Options;
+  DriverFamily Family = familyOf(*Device);
+  // rusticl logs warnings only when the build fails.
+  ForcesWarnings = Family == DriverFamily::Rusticl;
+
+  // A cached build replays a stale log on PoCL and an empty one on NVIDIA.
+  std::random_device Entropy;
+  Unique = utohexstr(uint64_t(Entropy()) << 32 | Entropy());
+  Language Lang = Source->language();
+  Options = formatv("-cl-std={0} -DCLCHECK_BUILD_{1}",
+                    Lang.Version == 100 ? "CL1.1" : Lang.Standard, Unique);
+  for (const std::string &Flag : Given.Flags)
+    if (StringRef(Device->PlatformName).contains_insensitive(vendorOf(Flag)))
+      Options += " " + Flag;
+
+  for (StringRef Warning : Given.Warnings)
+    if (Warning.consume_front("-Wno-") && !Warning.starts_with("error") &&
+        !Warning.contains_insensitive('"'))
+      Text += formatv(
+          "#pragma clang diagnostic ignored \"-Wunknown-warning-option\"\n"
+          "#pragma clang diagnostic ignored \"-W{0}\"\n",
+          Warning);
+  for (const Macro &Defined : Given.Macros)
+    // The comment keeps a final backslash from joining the next line.
+    Text += Defined.Value ? formatv("#define {0} {1} /**/\n", Defined.Name,
+                                    *Defined.Value)
+                                .str()
+                          : "#undef " + Defined.Name + "\n";
+  for (const std::string &File : Given.ForcedIncludes)
+    if (Error Failed = addInclude(File, nullptr))
+      return Failed;
+  if (Error Failed = addInclude(Source->File, &Source->Text))
+    return Failed;
+  for (const std::string &Path : Given.IncludeFolders)
+    if (Error Failed = addIncludeFolder(Path))
+      return Failed;
+  return addIncludeFolder(normalPath("."));
+}
+
+BuildRequest DeviceBuild::request() const {
+  return {Device->Index, Text, Options + (ForcesWarnings ? " -Werror" : "")};
+}
+
+Location DeviceBuild::translate(const Location &Logged) const {
+  for (const auto &[StandIn, Real] : reverse(StandIns)) {
+    // Found from the driver's working directory, a copy has a relative name.
+    auto [Before, Rest] =
+        StringRef(Logged.File).split(sys::path::filename(StandIn));
+    if (Before.size() < Logged.File.size() &&
+        (Rest.empty() || Rest.starts_with("/")))
+      return {normalPath(Real + Rest.str()), Logged.Line, Logged.Column};
+  }
+  // Drivers name the source string, or their temporary file for it.
+  StringRef Name = sys::path::filename(Logged.File);
+  if (Logged.File.empty() || StringRef(Logged.File).starts_with(Folder) ||
+      Name.starts_with("<") || Name.starts_with("tempfile") ||
+      Logged.File == "input.cl" || all_of(Logged.File, isDigit))
+    return {Source->File};
+  return {normalPath(Logged.File), Logged.Line, Logged.Column};
+}
+
+std::optional<BuildResult> DeviceBuild::interpret(const BuildReply &Reply,
+                                                  StringRef Output) {
+  if (std::exchange(ForcesWarnings, false) && Reply.Status == BuildFailure) {
+    ForcedLog = Reply.Log;
+    return std::nullopt;
+  }
+  BuildLog Log =
+      parseBuildLog(Reply.Log + "\n" + ForcedLog + "\n" + Output.str());
+  BuildResult Result{Device->Name, BuildStatus::Passed, std::move(Log.Findings),
+                     std::move(Log.Remarks)};
+  auto IsError = [](const Finding &Found) {
+    return Found.Level == Severity::Error;
+  };
+  if (!Reply.FailedCall.empty() && none_of(Result.Findings, IsError)) {
+    std::string Failure =
+        Reply.FailedCall + " returned " + statusName(Reply.Status);
+    if (Reply.Status != BuildFailure && Reply.Status != InvalidOptions &&
+        Reply.FailedCall != "clCreateKernelsInProgram") {
+      // Not the program's fault, so nothing is known about the program.
+      Result.Status = BuildStatus::Crashed;
+      Result.Trouble = "failed: " + Failure;
+      return Result;
+    }
+    Result.Findings.push_back({BuildErrorRule.str(), Severity::Error, Failure});
+  }
+
+  for (Finding &Found : Result.Findings) {
+    Found.At = translate(Found.At);
+    for (Note &Added : Found.Notes)
+      Added.At = translate(Added.At);
+    // These point into the driver's own headers.
+    erase_if(Found.Notes, [&](const Note &Added) {
+      return Added.At.Line == 0 ||
+             (Added.At.File != Source->File && !sys::fs::exists(Added.At.File));
+    });
+    if (Reply.Status == InvalidOptions)
+      Found.note(Found.At,
+                 "clBuildProgram returned {0}; choose another --device, or "
+                 "lint only with --no-build",
+                 statusName(Reply.Status));
+  }
+  if (any_of(Result.Findings, IsError))
+    Result.Status = BuildStatus::Failed;
+  else if (!Result.Findings.empty())
+    Result.Status = BuildStatus::Warned;
+  return Result;
+}
+
+} // namespace clcheck

@@ -1,0 +1,94 @@
+#include "Frontend/Diagnostics.h"
+#include "Core/Extensions.h"
+#include "Frontend/Locations.h"
+#include "clang/AST/Decl.h"
+#include "clang/Basic/DiagnosticParse.h"
+#include "clang/Basic/DiagnosticSema.h"
+#include "clang/Frontend/CompilerInstance.h"
+#include "clang/Lex/Lexer.h"
+#include "clang/Sema/Sema.h"
+
+using namespace clang;
+
+namespace clcheck {
+
+static bool namesLocalMemory(const Diagnostic &Info, Sema &Semantics) {
+  const FunctionDecl *Function = Semantics.getCurFunctionDecl();
+  if (!Function || Info.getArgKind(0) != DiagnosticsEngine::ak_declarationname)
+    return false;
+  auto Name = DeclarationName::getFromOpaqueInteger(Info.getRawArg(0));
+  return llvm::any_of(Function->decls(), [&](const Decl *Candidate) {
+    const auto *Variable = dyn_cast<VarDecl>(Candidate);
+    return Variable && Variable->getDeclName() == Name &&
+           Variable->getType().getAddressSpace() == LangAS::opencl_local;
+  });
+}
+
+bool DiagnosticCollector::isWrong(const Diagnostic &Info) const {
+  switch (Info.getID()) {
+  case diag::warn_pragma_unknown_extension:
+  case diag::warn_pragma_unsupported_extension: {
+    // The device knows its extensions better than Clang does.
+    StringRef Name = Info.getArgIdentifier(0)->getName();
+    return Device.has(Name) &&
+           (Info.getID() == diag::warn_pragma_unknown_extension ||
+            !facilityNamed(Name));
+  }
+  case diag::warn_sometimes_uninit_var:
+  case diag::warn_maybe_uninit_var:
+    // Clang does not know that another work-item may have set it.
+    return namesLocalMemory(Info, Compiler.getSema());
+  default:
+    return false;
+  }
+}
+
+Location DiagnosticCollector::placeOf(const Diagnostic &Info) const {
+  if (!Info.hasSourceManager())
+    return {File};
+  Locator Places(Info.getSourceManager(), Compiler.getLangOpts());
+  if (!Places.isUserCode(Info.getLocation()))
+    return {File};
+  return Places.locate(Info.getLocation(), Info.getNumRanges()
+                                               ? Info.getRange(0).getAsRange()
+                                               : SourceRange());
+}
+
+void DiagnosticCollector::HandleDiagnostic(DiagnosticsEngine::Level Level,
+                                           const Diagnostic &Info) {
+  DiagnosticConsumer::HandleDiagnostic(Level, Info);
+  SmallString<128> Message;
+  Info.FormatDiagnostic(Message);
+  Location At = placeOf(Info);
+  if (Level == DiagnosticsEngine::Note) {
+    // A built-in's overloads would each bring a note that shows nothing.
+    if (!DroppedLast && At.Line && !Message.starts_with("candidate function"))
+      Collected.back().Found.note(At, "{0}", Message);
+    return;
+  }
+  DroppedLast = Level < DiagnosticsEngine::Warning || isWrong(Info);
+  if (DroppedLast)
+    return;
+
+  bool IsError = Level >= DiagnosticsEngine::Error;
+  CompilerDiagnostic Next{
+      {(IsError ? CompileErrorRule : CompileWarningRule).str(),
+       IsError ? Severity::Error : Severity::Warning, Message.str().str(), At},
+      Info.getID(),
+      Info.getLocation()};
+  if (At.Line) {
+    const SourceManager &Sources = Info.getSourceManager();
+    const LangOptions &Lang = Compiler.getLangOpts();
+    SourceLocation Spelled = Sources.getSpellingLoc(Next.At);
+    SmallString<32> Buffer;
+    Next.Token = Lexer::getSpelling(Spelled, Buffer, Sources, Lang);
+    Locator Places(Sources, Lang);
+    if (Spelled != Sources.getFileLoc(Next.At) && Places.isUserCode(Spelled) &&
+        !Sources.isWrittenInScratchSpace(Spelled))
+      Next.Found.note(Places.locate(Spelled), "expanded from macro '{0}'",
+                      Lexer::getImmediateMacroName(Next.At, Sources, Lang));
+  }
+  Collected.push_back(std::move(Next));
+}
+
+} // namespace clcheck

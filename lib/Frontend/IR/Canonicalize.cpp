@@ -1,0 +1,145 @@
+#include "Frontend/IR/Canonicalize.h"
+#include "Frontend/IR/Builtins.h"
+#include "llvm/ADT/PostOrderIterator.h"
+#include "llvm/Analysis/ConstantFolding.h"
+#include "llvm/IR/Dominators.h"
+#include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/PatternMatch.h"
+#include "llvm/Transforms/Utils/BasicBlockUtils.h"
+#include "llvm/Transforms/Utils/Local.h"
+
+using namespace llvm;
+using namespace llvm::PatternMatch;
+
+namespace clcheck {
+
+static Value *simplified(Instruction &Next) {
+  Value *Condition = nullptr;
+  auto Widened = m_ZExt(m_Value(Condition));
+  if ((match(&Next, m_Trunc(Widened)) ||
+       match(&Next, m_SpecificICmp(ICmpInst::ICMP_NE, Widened, m_Zero()))) &&
+      Condition->getType() == Next.getType())
+    return Condition;
+  if (isa<BinaryOperator, CastInst, CmpInst>(Next))
+    if (Constant *Folded = ConstantFoldInstruction(&Next, Next.getDataLayout()))
+      if (isa<ConstantInt, ConstantFP>(Folded))
+        return Folded;
+  return nullptr;
+}
+
+/// Lets a guard on lid + i speak for an index that spells lid + i again.
+static void shareExpressions(Function &Kernel) {
+  constexpr size_t MaxRivals = 8;
+  DominatorTree Dominators(Kernel);
+  DenseMap<uint32_t, SmallVector<Instruction *, 1>> Seen;
+  for (BasicBlock *Block : ReversePostOrderTraversal<Function *>(&Kernel)) {
+    for (Instruction &Next : make_early_inc_range(*Block)) {
+      Value *Same = simplified(Next);
+      auto *Call = dyn_cast<CallBase>(&Next);
+      if (!Same &&
+          (isa<BinaryOperator, CastInst, ExtractElementInst>(Next) ||
+           (Call && Call->doesNotAccessMemory() && !isUnsetValue(*Call) &&
+            is_contained({CallKind::Pure, CallKind::WorkItemQuery},
+                         builtinOf(*Call).Kind)))) {
+        uint32_t Hash = hash_combine(Next.getOpcode(), Next.getType(),
+                                     hash_combine_range(Next.operand_values()));
+        auto &Rivals = Seen[Hash >> 1];
+        for (Instruction *Earlier : ArrayRef(Rivals).take_back(MaxRivals))
+          if (Earlier->isIdenticalToWhenDefined(&Next) &&
+              Dominators.dominates(Earlier->getParent(), Block))
+            Same = Earlier;
+        if (!Same)
+          Rivals.push_back(&Next);
+      }
+      if (Same) {
+        Next.replaceAllUsesWith(Same);
+        Next.eraseFromParent();
+      }
+    }
+  }
+}
+
+static Value *laneAddress(IRBuilder<> &Build, LoadInst &Whole, Value *Lane) {
+  return Build.CreateGEP(Whole.getType()->getScalarType(),
+                         Whole.getPointerOperand(),
+                         Build.CreateZExtOrTrunc(Lane, Build.getInt64Ty()));
+}
+
+/// Clang writes v[i].x = a as a load, an insertion and a store of all of v[i].
+static bool narrowLaneStore(LoadInst &Whole) {
+  if (!Whole.hasOneUse() || !Whole.user_back()->hasOneUse())
+    return false;
+  Instruction *Merge = Whole.user_back();
+  auto *Store = dyn_cast<StoreInst>(Merge->user_back());
+  if (!Store || Store->getPointerOperand() != Whole.getPointerOperand() ||
+      Store->getDebugLoc() != Whole.getDebugLoc() ||
+      Merge->getOperand(0) != &Whole ||
+      !isa<InsertElementInst, ShuffleVectorInst>(Merge))
+    return false;
+  IRBuilder<> Build(Store);
+  if (auto *Shuffle = dyn_cast<ShuffleVectorInst>(Merge)) {
+    int Lanes = static_cast<int>(Shuffle->getShuffleMask().size());
+    if (Shuffle->changesLength() || isa<UndefValue>(Shuffle->getOperand(1)))
+      return false;
+    for (auto [Lane, From] : enumerate(Shuffle->getShuffleMask()))
+      if (From >= Lanes)
+        Build.CreateStore(
+            Build.CreateExtractElement(Shuffle->getOperand(1), From - Lanes),
+            laneAddress(Build, Whole, Build.getInt64(Lane)));
+  } else {
+    Build.CreateStore(Merge->getOperand(1),
+                      laneAddress(Build, Whole, Merge->getOperand(2)));
+  }
+  Store->eraseFromParent();
+  Merge->eraseFromParent();
+  return true;
+}
+
+/// And it reads v[i].x as all of v[i].
+static bool narrowLaneLoad(LoadInst &Whole) {
+  if (!Whole.hasOneUse() ||
+      Whole.user_back()->getDebugLoc() != Whole.getDebugLoc())
+    return false;
+  Instruction *Part = Whole.user_back();
+  IRBuilder<> Build(Part);
+  auto LoadLane = [&](Value *Lane) {
+    return Build.CreateLoad(Whole.getType()->getScalarType(),
+                            laneAddress(Build, Whole, Lane));
+  };
+  auto *Shuffle = dyn_cast<ShuffleVectorInst>(Part);
+  if (isa<ExtractElementInst>(Part)) {
+    Part->replaceAllUsesWith(LoadLane(Part->getOperand(1)));
+  } else if (Shuffle && isa<UndefValue>(Shuffle->getOperand(1)) &&
+             Shuffle->changesLength() && !Shuffle->increasesLength()) {
+    Value *Gathered = PoisonValue::get(Part->getType());
+    for (auto [Lane, From] : enumerate(Shuffle->getShuffleMask()))
+      if (From >= 0)
+        Gathered = Build.CreateInsertElement(
+            Gathered, LoadLane(Build.getInt64(From)), Lane);
+    Part->replaceAllUsesWith(Gathered);
+  } else {
+    return false;
+  }
+  Part->eraseFromParent();
+  return true;
+}
+
+void canonicalize(Function &Kernel) {
+  EliminateUnreachableBlocks(Kernel);
+  shareExpressions(Kernel);
+  for (BasicBlock &Block : Kernel)
+    ConstantFoldTerminator(&Block);
+  EliminateUnreachableBlocks(Kernel);
+
+  SmallVector<LoadInst *> VectorLoads;
+  for (Instruction &Next : instructions(Kernel))
+    if (auto *Load = dyn_cast<LoadInst>(&Next))
+      if (Load->getType()->isVectorTy())
+        VectorLoads.push_back(Load);
+  for (LoadInst *Whole : VectorLoads)
+    if (narrowLaneStore(*Whole) || narrowLaneLoad(*Whole))
+      Whole->eraseFromParent();
+}
+
+} // namespace clcheck

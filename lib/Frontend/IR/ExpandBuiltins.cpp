@@ -1,0 +1,334 @@
+#include "Frontend/IR/ExpandBuiltins.h"
+#include "Frontend/IR/Builtins.h"
+#include "Frontend/IR/LoweredProgram.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSwitch.h"
+#include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/InstIterator.h"
+
+using namespace llvm;
+
+namespace clcheck {
+
+namespace {
+
+/// Each expand function returns null, having added nothing, for a call that is
+/// not its own.
+class Expander {
+public:
+  explicit Expander(CallInst &Call)
+      : Call(Call), Called(builtinOf(Call)), Result(Call.getType()),
+        Build(&Call) {}
+
+  Value *expand() {
+    StringRef Name = Called.Name;
+    if (Name.consume_front("convert_"))
+      return expandConversion(Name);
+    if (Name.starts_with("vload") || Name.starts_with("vstore"))
+      return expandVectorAccess(Name);
+    if (Name.consume_front("atomic_") || Name.consume_front("atom_"))
+      return expandAtomic(Name);
+    if (is_contained({"fract", "frexp", "lgamma_r", "modf", "remquo", "sincos"},
+                     Name))
+      return expandSecondResult(Name);
+    if (Name == "select" || Name == "any" || Name == "all")
+      return expandSelection(Name);
+    if (Result->isIntOrIntVectorTy() && Called.ScalarSize && !Called.IsFloat)
+      return expandInteger(Name);
+    Name.consume_front("fast_");
+    return Called.IsFloat ? expandGeometry(Name) : nullptr;
+  }
+
+private:
+  /// Scalars stand for vectors in min(v, 0) and the like.
+  Value *argument(unsigned Index) {
+    Value *Given = Call.getArgOperand(Index);
+    auto *Vector = dyn_cast<FixedVectorType>(Result);
+    return Vector && !Given->getType()->isVectorTy()
+               ? Build.CreateVectorSplat(Vector->getNumElements(), Given)
+               : Given;
+  }
+
+  Value *combineLanes(Instruction::BinaryOps Op, Value *Vector) {
+    if (Called.Lanes == 1)
+      return Vector;
+    Value *Combined = Build.CreateExtractElement(Vector, uint64_t(0));
+    for (uint64_t Lane = 1; Lane < Called.Lanes; ++Lane)
+      Combined = Build.CreateBinOp(Op, Combined,
+                                   Build.CreateExtractElement(Vector, Lane));
+    return Combined;
+  }
+
+  Value *unknown(Type *Of) { return Build.CreateFreeze(UndefValue::get(Of)); }
+
+  Value *minimum(Value *Left, Value *Right) {
+    return Build.CreateBinaryIntrinsic(
+        Called.IsSigned ? Intrinsic::smin : Intrinsic::umin, Left, Right);
+  }
+
+  Value *maximum(Value *Left, Value *Right) {
+    return Build.CreateBinaryIntrinsic(
+        Called.IsSigned ? Intrinsic::smax : Intrinsic::umax, Left, Right);
+  }
+
+  Value *expandInteger(StringRef Name);
+  Value *expandSelection(StringRef Name);
+  Value *expandGeometry(StringRef Name);
+  Value *expandConversion(StringRef Target);
+  Value *expandVectorAccess(StringRef Name);
+  Value *expandAtomic(StringRef Operation);
+  Value *expandSecondResult(StringRef Name);
+
+  CallInst &Call;
+  Builtin Called;
+  Type *Result;
+  IRBuilder<> Build;
+};
+
+} // namespace
+
+Value *Expander::expandInteger(StringRef Name) {
+  if (Name == "min")
+    return minimum(argument(0), argument(1));
+  if (Name == "max")
+    return maximum(argument(0), argument(1));
+  if (Name == "clamp")
+    return minimum(maximum(argument(0), argument(1)), argument(2));
+  if (Name == "abs")
+    return Called.IsSigned ? Build.CreateBinaryIntrinsic(
+                                 Intrinsic::abs, argument(0), Build.getFalse())
+                           : argument(0);
+  if (Name == "abs_diff") {
+    Value *Larger = maximum(argument(0), argument(1));
+    return Build.CreateSub(Larger, minimum(argument(0), argument(1)));
+  }
+  // Beyond 24 bits the result is implementation-defined; the full product is
+  // what was meant.
+  if (Name == "mul24")
+    return Build.CreateMul(argument(0), argument(1));
+  if (Name == "mad24")
+    return Build.CreateAdd(Build.CreateMul(argument(0), argument(1)),
+                           argument(2));
+  if (Name == "popcount")
+    return Build.CreateUnaryIntrinsic(Intrinsic::ctpop, argument(0));
+  if (Name == "clz" || Name == "ctz")
+    return Build.CreateBinaryIntrinsic(Name == "clz" ? Intrinsic::ctlz
+                                                     : Intrinsic::cttz,
+                                       argument(0), Build.getFalse());
+  if (Name == "rotate")
+    return Build.CreateIntrinsic(Intrinsic::fshl, {Result},
+                                 {argument(0), argument(0), argument(1)});
+  if (Name == "bitselect")
+    return Build.CreateXor(
+        argument(0), Build.CreateAnd(Build.CreateXor(argument(0), argument(1)),
+                                     argument(2)));
+  if ((Name == "mul_hi" || Name == "hadd") && Called.ScalarSize <= 4) {
+    Type *Wide = Result->getWithNewBitWidth(64);
+    Value *Left = Build.CreateIntCast(argument(0), Wide, Called.IsSigned);
+    Value *Right = Build.CreateIntCast(argument(1), Wide, Called.IsSigned);
+    return Build.CreateTrunc(
+        Name == "hadd" ? Build.CreateAShr(Build.CreateAdd(Left, Right), 1)
+                       : Build.CreateAShr(Build.CreateMul(Left, Right),
+                                          Result->getScalarSizeInBits()),
+        Result);
+  }
+  return nullptr;
+}
+
+Value *Expander::expandGeometry(StringRef Name) {
+  if (Name != "dot" && Name != "length" && Name != "distance")
+    return nullptr;
+  Value *First = Call.getArgOperand(0);
+  if (Name == "distance")
+    First = Build.CreateFSub(First, Call.getArgOperand(1));
+  Value *Products =
+      Build.CreateFMul(First, Name == "dot" ? Call.getArgOperand(1) : First);
+  Value *Sum = combineLanes(Instruction::FAdd, Products);
+  return Name == "dot" ? Sum : Build.CreateUnaryIntrinsic(Intrinsic::sqrt, Sum);
+}
+
+/// A vector lane counts as true if its top bit is set.
+Value *Expander::expandSelection(StringRef Name) {
+  if (Name == "select") {
+    Value *Test = Call.getArgOperand(2);
+    return Build.CreateSelect(Result->isVectorTy()
+                                  ? Build.CreateIsNeg(Test)
+                                  : Build.CreateIsNotNull(Test),
+                              argument(1), argument(0));
+  }
+  return Build.CreateZExt(
+      combineLanes(Name == "any" ? Instruction::Or : Instruction::And,
+                   Build.CreateIsNeg(Call.getArgOperand(0))),
+      Result);
+}
+
+Value *Expander::expandConversion(StringRef Target) {
+  Value *From = Call.getArgOperand(0);
+  bool ToSigned = !Target.starts_with("u");
+  bool Saturates = Target.contains("_sat");
+  if (Result->isFPOrFPVectorTy()) {
+    if (Target.contains("_rt") && !Target.ends_with("_rte"))
+      return nullptr;
+    if (Called.IsFloat)
+      return Build.CreateFPCast(From, Result);
+    return Called.IsSigned ? Build.CreateSIToFP(From, Result)
+                           : Build.CreateUIToFP(From, Result);
+  }
+  if (Called.IsFloat) {
+    auto Rounding = StringSwitch<Intrinsic::ID>(Target)
+                        .EndsWith("_rte", Intrinsic::rint)
+                        .EndsWith("_rtp", Intrinsic::ceil)
+                        .EndsWith("_rtn", Intrinsic::floor)
+                        .Default(Intrinsic::not_intrinsic);
+    if (Rounding != Intrinsic::not_intrinsic)
+      From = Build.CreateUnaryIntrinsic(Rounding, From);
+    if (Saturates)
+      return Build.CreateIntrinsic(ToSigned ? Intrinsic::fptosi_sat
+                                            : Intrinsic::fptoui_sat,
+                                   {Result, From->getType()}, {From});
+    return ToSigned ? Build.CreateFPToSI(From, Result)
+                    : Build.CreateFPToUI(From, Result);
+  }
+  if (Saturates) {
+    unsigned FromBits = From->getType()->getScalarSizeInBits();
+    unsigned ValueBits = Result->getScalarSizeInBits() - ToSigned;
+    APInt Largest =
+        APInt::getLowBitsSet(FromBits, std::min(ValueBits, FromBits));
+    if (Called.IsSigned && (!ToSigned || ValueBits < FromBits))
+      From = maximum(
+          From, ConstantInt::get(From->getType(),
+                                 ToSigned ? ~Largest : APInt(FromBits, 0)));
+    if (ValueBits < FromBits - Called.IsSigned)
+      From = minimum(From, ConstantInt::get(From->getType(), Largest));
+  }
+  return Build.CreateIntCast(From, Result, Called.IsSigned);
+}
+
+Value *Expander::expandVectorAccess(StringRef Name) {
+  bool Stores = Name.starts_with("vstore");
+  Type *Data = Stores ? Call.getArgOperand(0)->getType() : Result;
+  auto *Vector = dyn_cast<FixedVectorType>(Data);
+  uint64_t Stride = Vector ? Vector->getNumElements() : 1;
+  if (Stride == 3 && Name.contains("a_half"))
+    Stride = 4;
+  Type *Stored =
+      Name.contains("_half") ? Data->getWithNewType(Build.getHalfTy()) : Data;
+  Value *Address = Build.CreateGEP(
+      Stored->getScalarType(), Call.getArgOperand(Stores + 1),
+      Build.CreateMul(Call.getArgOperand(Stores), Build.getInt64(Stride)));
+  Align Alignment(Stored->getScalarSizeInBits() / 8);
+  if (Stores)
+    return Build.CreateAlignedStore(
+        Stored == Data ? Call.getArgOperand(0)
+                       : Build.CreateFPTrunc(Call.getArgOperand(0), Stored),
+        Address, Alignment);
+  Value *Loaded = Build.CreateAlignedLoad(Stored, Address, Alignment);
+  return Stored == Data ? Loaded : Build.CreateFPExt(Loaded, Data);
+}
+
+Value *Expander::expandAtomic(StringRef Operation) {
+  constexpr AtomicOrdering Order = AtomicOrdering::SequentiallyConsistent;
+  Operation.consume_back("_explicit");
+  Operation.consume_front("fetch_");
+  if (Operation == "work_item_fence")
+    return nullptr;
+  Value *Address = Call.getArgOperand(0);
+  auto Store = [&](Value *Stored) {
+    StoreInst *Made = Build.CreateStore(Stored, Address);
+    Made->setAtomic(Order);
+    return Made;
+  };
+  auto Update = [&](AtomicRMWInst::BinOp Op, Value *Operand) {
+    return Build.CreateAtomicRMW(Op, Address, Operand, MaybeAlign(), Order);
+  };
+  auto Exchange = [&](Value *Expected, Value *Desired) {
+    return Build.CreateAtomicCmpXchg(Address, Expected, Desired, MaybeAlign(),
+                                     Order, Order);
+  };
+
+  if (Operation == "init")
+    return Build.CreateStore(Call.getArgOperand(1), Address);
+  if (Operation == "store")
+    return Store(Call.getArgOperand(1));
+  if (Operation == "flag_clear")
+    return Store(Build.getInt32(0));
+  if (Operation == "flag_test_and_set")
+    return Build.CreateIsNotNull(
+        Update(AtomicRMWInst::Xchg, Build.getInt32(1)));
+  if (Operation == "load") {
+    LoadInst *Loaded = Build.CreateLoad(Result, Address);
+    Loaded->setAtomic(Order);
+    return Loaded;
+  }
+  if (Operation == "inc" || Operation == "dec")
+    return Update(Operation == "inc" ? AtomicRMWInst::Add : AtomicRMWInst::Sub,
+                  ConstantInt::get(Result, 1));
+  if (Operation == "cmpxchg")
+    return Build.CreateExtractValue(
+        Exchange(Call.getArgOperand(1), Call.getArgOperand(2)), 0);
+  if (Operation.starts_with("compare_exchange")) {
+    Type *Bits = Build.getIntNTy(
+        Call.getArgOperand(2)->getType()->getScalarSizeInBits());
+    Value *Expected = Build.CreateLoad(Bits, Call.getArgOperand(1));
+    Value *Outcome =
+        Exchange(Expected, Build.CreateBitCast(Call.getArgOperand(2), Bits));
+    Build.CreateStore(Build.CreateExtractValue(Outcome, 0),
+                      Call.getArgOperand(1));
+    return Build.CreateExtractValue(Outcome, 1);
+  }
+  auto Op = StringSwitch<AtomicRMWInst::BinOp>(Operation)
+                .Cases({"xchg", "exchange"}, AtomicRMWInst::Xchg)
+                .Case("add", AtomicRMWInst::Add)
+                .Case("sub", AtomicRMWInst::Sub)
+                .Case("and", AtomicRMWInst::And)
+                .Case("or", AtomicRMWInst::Or)
+                .Case("xor", AtomicRMWInst::Xor)
+                .Case("min", Called.IsSigned ? AtomicRMWInst::Min
+                                             : AtomicRMWInst::UMin)
+                .Case("max", Called.IsSigned ? AtomicRMWInst::Max
+                                             : AtomicRMWInst::UMax)
+                .Default(AtomicRMWInst::BAD_BINOP);
+  if (Op == AtomicRMWInst::BAD_BINOP)
+    return nullptr;
+  if (Called.IsFloat && Op != AtomicRMWInst::Xchg)
+    return Update(AtomicRMWInst::Xchg, unknown(Result));
+  return Update(Op, Call.getArgOperand(1));
+}
+
+/// Splits f(x, &y) into two pure calls and a store, so that y can be promoted.
+Value *Expander::expandSecondResult(StringRef Name) {
+  SmallVector<Value *, 2> Inputs(drop_end(Call.args()));
+  auto Compute = [&](StringRef Part, Type *Of) {
+    SmallVector<Type *, 2> Types;
+    for (Value *Input : Inputs)
+      Types.push_back(Input->getType());
+    FunctionCallee Callee = Call.getModule()->getOrInsertFunction(
+        (Part + Call.getCalledFunction()->getName()).str(),
+        FunctionType::get(Of, Types, /*isVarArg=*/false));
+    cast<Function>(Callee.getCallee())->setDoesNotAccessMemory();
+    return Build.CreateCall(Callee, Inputs);
+  };
+  bool StoresInteger = is_contained({"frexp", "lgamma_r", "remquo"}, Name);
+  Build.CreateStore(Compute("second.", StoresInteger ? Result->getWithNewType(
+                                                           Build.getInt32Ty())
+                                                     : Result),
+                    Call.getArgOperand(Inputs.size()));
+  return Compute("first.", Result);
+}
+
+void expandBuiltins(Function &Body) {
+  for (Instruction &Next : make_early_inc_range(instructions(Body))) {
+    auto *Call = dyn_cast<CallInst>(&Next);
+    const Function *Callee = Call ? Call->getCalledFunction() : nullptr;
+    if (!Callee || !Callee->isDeclaration() || Callee->isIntrinsic() ||
+        Callee->hasFnAttribute(ExternalAttribute))
+      continue;
+    if (Value *Replacement = Expander(*Call).expand()) {
+      if (!Call->getType()->isVoidTy())
+        Call->replaceAllUsesWith(Replacement);
+      Call->eraseFromParent();
+    }
+  }
+}
+
+} // namespace clcheck

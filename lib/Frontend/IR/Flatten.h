@@ -1,0 +1,32 @@
+#ifndef CLCHECK_FRONTEND_IR_FLATTEN_H
+#define CLCHECK_FRONTEND_IR_FLATTEN_H
+
+#include "llvm/ADT/DenseMap.h"
+
+namespace llvm {
+class Function;
+class Module;
+} // namespace llvm
+
+namespace clcheck {
+
+/// Brings kernels into the form that the analyses read: helpers inlined,
+/// variables in SSA form, arrays still in memory, loops with one back edge.
+/// Nothing else is optimised, as that would delete the very faults sought.
+class Flattener {
+public:
+  explicit Flattener(llvm::Module &Program);
+
+  /// Calls that recurse, or that would make the kernel too large, stay calls.
+  void flattenKernel(llvm::Function &Kernel);
+
+private:
+  void flatten(llvm::Function &Body);
+
+  /// Instruction counts of finished functions; 0 while one is in progress.
+  llvm::DenseMap<const llvm::Function *, unsigned> Sizes;
+};
+
+} // namespace clcheck
+
+#endif

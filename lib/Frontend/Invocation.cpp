@@ -1,0 +1,128 @@
+#include "Frontend/Invocation.h"
+#include "Core/Extensions.h"
+#include "Support/Paths.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/FormatVariadic.h"
+
+using namespace llvm;
+
+namespace clcheck {
+
+namespace {
+struct BuiltinHeader {
+  StringLiteral Name;
+  StringLiteral Text;
+};
+} // namespace
+
+static constexpr BuiltinHeader BuiltinHeaders[] = {
+#include "BuiltinHeaders.inc"
+};
+
+static constexpr StringLiteral PreludeName = "prelude.h";
+
+/// The extensions and features that exist for this device in this language.
+static std::vector<StringRef> capabilities(const Profile &Device,
+                                           unsigned Version) {
+  std::vector<StringRef> Names;
+  for (const std::string &Name : Device.Capabilities)
+    if (!facilityNamed(Name))
+      Names.emplace_back(Name);
+  // By facility, since Clang wants an extension and its feature to agree.
+  for (StringRef Name : knownCapabilities())
+    if (const Facility *Known = facilityNamed(Name))
+      if (Version >= Known->Since && Known->isSupported(Device, Version))
+        Names.push_back(Name);
+  return Names;
+}
+
+/// Clang is told to target SPIR, which accepts every vendor's inline assembly.
+/// The prelude makes its macros those of the profile.
+static std::string prelude(const Profile &Device, unsigned Version,
+                           Declarations Builtins) {
+  std::string Text = "#pragma clang system_header\n";
+  auto Define = [&](StringRef Name, StringRef Value) {
+    Text += formatv("#ifndef {0}\n#define {0} {1}\n#endif\n", Name, Value);
+  };
+  Define("__OPENCL_VERSION__", std::to_string(Device.DeviceVersion));
+  for (StringRef Name : capabilities(Device, Version))
+    if (Version >= 300 || !Name.starts_with("__opencl_c_"))
+      Define(Name, "1");
+  Text += Builtins == Declarations::OnDemand
+              ? "#include \"opencl-c-base.h\"\n"
+              : "#include \"opencl-c.h\"\n"
+                "#include \"khronos-extensions.clh\"\n"
+                "#pragma OPENCL EXTENSION all : disable\n";
+  for (StringRef Name : {"__SPIR", "__SPIR__", "__SPIR64", "__SPIR64__"})
+    Text += formatv("#undef {0}\n", Name);
+  if (!Device.has("__opencl_c_images"))
+    Text += "#undef __IMAGE_SUPPORT__\n";
+  for (StringRef Macro : Device.Macros)
+    Define(Macro.split('=').first, Macro.split('=').second);
+  return Text;
+}
+
+std::vector<std::string> compilerArguments(const Program &Source,
+                                           const Profile &Device,
+                                           Declarations Builtins) {
+  Language Lang = Source.language();
+  std::vector<std::string> Arguments = {
+      "-triple", "spir64", "-x", Lang.IsCpp ? "clcpp" : "cl",
+      ("-cl-std=" + Lang.Standard).str(), "-nostdsysteminc", "-nobuiltininc",
+      "-fparse-all-comments", "-ferror-limit", "200", "-fno-caret-diagnostics",
+      // No pass runs. The level only makes Clang emit plain inline functions.
+      "-O1", "-disable-lifetime-markers", "-relaxed-aliasing",
+      "-ffp-contract=off", "-debug-info-kind=line-tables-only",
+      "-fdebug-compilation-dir=/",
+      // Drivers accept what these groups describe, so analysis should go on.
+      "-Wno-error=incompatible-pointer-types",
+      "-Wno-error=incompatible-function-pointer-types",
+      "-Wno-error=int-conversion", "-Wno-error=implicit-int",
+      "-Wno-error=parentheses", "-Wno-error=return-mismatch"};
+  if (Builtins == Declarations::OnDemand)
+    Arguments.emplace_back("-fdeclare-opencl-builtins");
+
+  // Clang's own extensions do nothing until their pragma, and no device lists
+  // them.
+  std::string Extensions =
+      "-cl-ext=-all,+cl_clang_storage_class_specifiers,+__cl_clang_bitfields,"
+      "+__cl_clang_function_pointers,+__cl_clang_variadic_functions,"
+      "+__cl_clang_non_portable_kernel_param_types";
+  for (StringRef Name : capabilities(Device, Lang.Version))
+    Extensions += (",+" + Name).str();
+  Arguments.push_back(Extensions);
+
+  const BuildOptions &Options = Source.Options;
+  copy_if(Options.Flags, std::back_inserter(Arguments), affectsParsing);
+  append_range(Arguments, Options.Warnings);
+  for (const Macro &Given : Options.Macros)
+    Arguments.push_back(Given.Value ? "-D" + Given.Name + "=" + *Given.Value
+                                    : "-U" + Given.Name);
+  for (const std::string &Folder : Options.IncludeFolders)
+    append_values(Arguments, "-I", Folder);
+  // Every driver searches the working directory.
+  append_values(Arguments, "-I", normalPath("."));
+  append_values(Arguments, "-include",
+                (BuiltinFolder + "/" + PreludeName).str());
+  for (const std::string &File : Options.ForcedIncludes)
+    append_values(Arguments, "-include", File);
+  return Arguments;
+}
+
+IntrusiveRefCntPtr<vfs::FileSystem> compilerFileSystem(const Program &Source,
+                                                       const Profile &Device,
+                                                       Declarations Builtins) {
+  auto Carried = makeIntrusiveRefCnt<vfs::InMemoryFileSystem>();
+  for (const BuiltinHeader &Header : BuiltinHeaders)
+    Carried->addFile(BuiltinFolder + "/" + Header.Name, 0,
+                     MemoryBuffer::getMemBuffer(Header.Text));
+  Carried->addFile(BuiltinFolder + "/" + PreludeName, 0,
+                   MemoryBuffer::getMemBufferCopy(
+                       prelude(Device, Source.language().Version, Builtins)));
+  auto Files =
+      makeIntrusiveRefCnt<vfs::OverlayFileSystem>(vfs::getRealFileSystem());
+  Files->pushOverlay(Carried);
+  return Files;
+}
+
+} // namespace clcheck

@@ -1,0 +1,34 @@
+#ifndef CLCHECK_FRONTEND_INVOCATION_H
+#define CLCHECK_FRONTEND_INVOCATION_H
+
+// Turns a program and a profile into what Clang's front end is given.
+
+#include "Core/Profile.h"
+#include "Core/Program.h"
+#include "llvm/Support/VirtualFileSystem.h"
+
+namespace clcheck {
+
+/// Where the headers carried in the binary appear.
+inline constexpr llvm::StringLiteral BuiltinFolder = "/clcheck-builtin";
+
+enum class Declarations : uint8_t {
+  /// Built-ins come from Clang's table as they are named, which is quick.
+  OnDemand,
+  /// From the full headers, which hold some extensions that the table lacks.
+  Complete,
+};
+
+/// Arguments for clang -cc1, without the input file.
+std::vector<std::string> compilerArguments(const Program &Source,
+                                           const Profile &Device,
+                                           Declarations Builtins);
+
+/// The real file system, plus BuiltinFolder.
+llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem>
+compilerFileSystem(const Program &Source, const Profile &Device,
+                   Declarations Builtins);
+
+} // namespace clcheck
+
+#endif

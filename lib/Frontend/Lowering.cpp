@@ -1,0 +1,116 @@
+#include "Frontend/Lowering.h"
+#include "Frontend/ParsedProgram.h"
+#include "clang/AST/ASTContext.h"
+#include "clang/AST/DeclGroup.h"
+#include "clang/AST/Expr.h"
+#include "clang/AST/GlobalDecl.h"
+#include "clang/CodeGen/ModuleBuilder.h"
+#include "clang/Frontend/CompilerInstance.h"
+#include "llvm/IR/Constants.h"
+#include "llvm/IR/Instructions.h"
+
+using namespace clang;
+
+namespace clcheck {
+
+FunctionSet reachableFrom(ArrayRef<const FunctionDecl *> Kernels) {
+  FunctionSet Reached(Kernels.begin(), Kernels.end());
+  SmallVector<const Stmt *> Pending;
+  for (size_t Next = 0; Next < Reached.size(); ++Next) {
+    Pending.push_back(Reached[Next]->getBody());
+    while (!Pending.empty()) {
+      const Stmt *Node = Pending.pop_back_val();
+      if (!Node)
+        continue;
+      llvm::append_range(Pending, Node->children());
+      if (const auto *Block = dyn_cast<BlockExpr>(Node))
+        Pending.push_back(Block->getBody());
+      if (const auto *Named = dyn_cast<DeclRefExpr>(Node))
+        if (const auto *Function = dyn_cast<FunctionDecl>(Named->getDecl()))
+          if (const FunctionDecl *Definition = Function->getDefinition())
+            Reached.insert(Definition);
+    }
+  }
+  return Reached;
+}
+
+Variable describe(const VarDecl &Declared, const ParsedProgram &Parsed) {
+  const ASTContext &Context = Parsed.context();
+  QualType Type = Declared.getType();
+  Variable Result{Declared.getNameAsString(),
+                  Parsed.locator().locate(Declared.getLocation())};
+  Result.IsInteger = Type->isIntegralOrEnumerationType();
+  Result.IsSigned = Type->hasSignedIntegerRepresentation();
+  Result.IsPointer = Type->isPointerType();
+  if (Result.IsPointer) {
+    Type = Type->getPointeeType();
+  } else {
+    while (const auto *Array = Context.getAsConstantArrayType(Type)) {
+      Result.Lengths.push_back(Array->getZExtSize());
+      Type = Array->getElementType();
+    }
+  }
+  if (!Declared.isInvalidDecl() && !Type->isIncompleteType() &&
+      !Type->isDependentType())
+    Result.ElementSize =
+        std::max<int64_t>(1, Context.getTypeSizeInChars(Type).getQuantity());
+  return Result;
+}
+
+/// Follows the links that CodeGenOptions::EmitDeclMetadata leaves in the IR.
+static void describeVariables(LoweredProgram &Lowered,
+                              const ParsedProgram &Parsed) {
+  auto Attach = [&](llvm::Value &Storage, const llvm::MDOperand &Address) {
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): Clang stored it as a number.
+    const auto *Declared = reinterpret_cast<const Decl *>(
+        llvm::mdconst::extract<llvm::ConstantInt>(Address)->getZExtValue());
+    if (const auto *Named = dyn_cast<VarDecl>(Declared))
+      Lowered.describe(Storage, describe(*Named, Parsed));
+    else if (auto *Function = dyn_cast<llvm::Function>(&Storage))
+      if (Function->isDeclaration() && !Declared->isImplicit() &&
+          Parsed.locator().isUserCode(Declared->getLocation()))
+        Function->addFnAttr(ExternalAttribute);
+  };
+  if (auto *Globals =
+          Lowered.Module->getNamedMetadata("clang.global.decl.ptrs"))
+    for (const llvm::MDNode *Pair : Globals->operands())
+      if (auto *Global = llvm::mdconst::dyn_extract_or_null<llvm::GlobalObject>(
+              Pair->getOperand(0)))
+        Attach(*Global, Pair->getOperand(1));
+  unsigned Link = Lowered.Context.getMDKindID("clang.decl.ptr");
+  for (llvm::Function &Function : *Lowered.Module)
+    if (!Function.isDeclaration())
+      for (llvm::Instruction &Slot : Function.getEntryBlock())
+        if (const llvm::MDNode *Address = Slot.getMetadata(Link))
+          Attach(Slot, Address->getOperand(0));
+}
+
+std::unique_ptr<LoweredProgram> lower(ParsedProgram &Parsed,
+                                      ArrayRef<const FunctionDecl *> Kernels) {
+  CompilerInstance &Compiler = Parsed.compiler();
+  DiagnosticsEngine &Diagnostics = Compiler.getDiagnostics();
+  // Code generation would stop at a warning that -Werror made an error.
+  Diagnostics.Reset(/*soft=*/true);
+  Compiler.getCodeGenOpts().EmitDeclMetadata = true;
+
+  auto Lowered = std::make_unique<LoweredProgram>();
+  std::unique_ptr<CodeGenerator> Generator =
+      CreateLLVMCodeGen(Compiler, "program", Lowered->Context);
+  Generator->Initialize(Parsed.context());
+  // Large programs define far more helpers than any kernel calls.
+  FunctionSet Needed = reachableFrom(Kernels);
+  bool IsCpp = Compiler.getLangOpts().CPlusPlus;
+  for (Decl *Next : Parsed.topLevelDecls()) {
+    const auto *Function = dyn_cast<FunctionDecl>(Next);
+    if (IsCpp || !Function || Needed.contains(Function))
+      Generator->HandleTopLevelDecl(DeclGroupRef(Next));
+  }
+  Generator->HandleTranslationUnit(Parsed.context());
+  if (Diagnostics.hasErrorOccurred())
+    return nullptr;
+  Lowered->Module = Generator->ReleaseModule();
+  describeVariables(*Lowered, Parsed);
+  return Lowered;
+}
+
+} // namespace clcheck

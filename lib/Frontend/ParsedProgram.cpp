@@ -1,0 +1,153 @@
+#include "Frontend/ParsedProgram.h"
+#include "Core/Extensions.h"
+#include "Support/Paths.h"
+#include "Support/Text.h"
+#include "clang/AST/ASTConsumer.h"
+#include "clang/AST/DeclGroup.h"
+#include "clang/Frontend/CompilerInstance.h"
+#include "clang/Frontend/FrontendAction.h"
+#include "clang/Lex/Preprocessor.h"
+#include "clang/Lex/PreprocessorOptions.h"
+
+using namespace clang;
+
+namespace clcheck {
+
+namespace {
+
+class PragmaRecorder final : public PPCallbacks {
+public:
+  explicit PragmaRecorder(std::vector<ExtensionPragma> &Pragmas)
+      : Pragmas(Pragmas) {}
+
+  void PragmaOpenCLExtension(SourceLocation NameAt, const IdentifierInfo *Name,
+                             SourceLocation, unsigned State) override {
+    // Higher states are Clang's own "begin" and "end".
+    if (State <= 1)
+      Pragmas.push_back({NameAt, Name->getName().str(), State == 1});
+  }
+
+private:
+  std::vector<ExtensionPragma> &Pragmas;
+};
+
+class DeclRecorder final : public ASTConsumer {
+public:
+  explicit DeclRecorder(std::vector<Decl *> &Decls) : Decls(Decls) {}
+
+  bool HandleTopLevelDecl(DeclGroupRef Group) override {
+    llvm::append_range(Decls, Group);
+    return true;
+  }
+  void HandleInlineFunctionDefinition(FunctionDecl *Function) override {
+    Decls.push_back(Function);
+  }
+  void HandleCXXStaticMemberVarInstantiation(VarDecl *Variable) override {
+    Decls.push_back(Variable);
+  }
+
+private:
+  std::vector<Decl *> &Decls;
+};
+
+class ParseAction final : public ASTFrontendAction {
+public:
+  explicit ParseAction(std::vector<Decl *> &Decls) : Decls(Decls) {}
+
+protected:
+  std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &,
+                                                 StringRef) override {
+    return std::make_unique<DeclRecorder>(Decls);
+  }
+
+private:
+  std::vector<Decl *> &Decls;
+};
+
+} // namespace
+
+ParsedProgram::ParsedProgram(const Program &Source, const Profile &Device)
+    : Source(Source), Device(Device),
+      Compiler(std::make_unique<CompilerInstance>()),
+      Collector(*Compiler, Source.File, Device) {}
+
+ParsedProgram::~ParsedProgram() {
+  if (Action)
+    Action->EndSourceFile();
+}
+
+llvm::Error ParsedProgram::run(Declarations Builtins) {
+  std::vector<std::string> Arguments =
+      compilerArguments(Source, Device, Builtins);
+  Arguments.push_back(Source.File);
+  std::vector<const char *> Pointers;
+  for (const std::string &Argument : Arguments)
+    Pointers.push_back(Argument.c_str());
+
+  auto Refusal = [&] {
+    return failure("Clang could not start: {0}",
+                   diagnostics().empty() ? "no reason given"
+                                         : diagnostics().back().Found.Message);
+  };
+  DiagnosticOptions Defaults;
+  DiagnosticsEngine Early(DiagnosticIDs::create(), Defaults, &Collector,
+                          /*ShouldOwnClient=*/false);
+  if (!CompilerInvocation::CreateFromArgs(Compiler->getInvocation(), Pointers,
+                                          Early))
+    return Refusal();
+  Compiler->getPreprocessorOpts().addRemappedFile(
+      Source.File,
+      llvm::MemoryBuffer::getMemBuffer(Source.Text, Source.File).release());
+  Compiler->setVirtualFileSystem(compilerFileSystem(Source, Device, Builtins));
+  Compiler->createDiagnostics(&Collector, /*ShouldOwnClient=*/false);
+  Compiler->createFileManager();
+  // Makes the main file known even if it is a pipe or does not exist.
+  Compiler->getFileManager().getVirtualFileRef(
+      Source.File, static_cast<off_t>(Source.Text.size()), 0);
+
+  auto Parse = std::make_unique<ParseAction>(TopLevel);
+  if (!Compiler->createTarget() ||
+      !Parse->BeginSourceFile(*Compiler, Compiler->getFrontendOpts().Inputs[0]))
+    return Refusal();
+  Action = std::move(Parse);
+  Compiler->getPreprocessor().addPPCallbacks(
+      std::make_unique<PragmaRecorder>(Pragmas));
+  return Action->Execute();
+}
+
+bool ParsedProgram::lacksDeclarations() const {
+  return llvm::any_of(diagnostics(), [&](const CompilerDiagnostic &Said) {
+    if (!StringRef(Said.Found.Message).starts_with("use of undeclared"))
+      return false;
+    const Facility *Provider = facilityProviding(Said.Token);
+    return Provider ? Provider->isSupported(Device, Source.language().Version)
+                    : StringRef(Said.Token).starts_with("intel_") ||
+                          StringRef(Said.Token).starts_with("arm_");
+  });
+}
+
+Expected<std::unique_ptr<ParsedProgram>>
+ParsedProgram::parse(const Program &Source, const Profile &Device) {
+  std::unique_ptr<ParsedProgram> Parsed;
+  for (Declarations Builtins :
+       {Declarations::OnDemand, Declarations::Complete}) {
+    Parsed.reset(new ParsedProgram(Source, Device));
+    if (llvm::Error Failed = Parsed->run(Builtins))
+      return Failed;
+    if (!Parsed->lacksDeclarations())
+      break;
+  }
+  return Parsed;
+}
+
+ASTContext &ParsedProgram::context() const { return Compiler->getASTContext(); }
+
+Locator ParsedProgram::locator() const {
+  return {Compiler->getSourceManager(), Compiler->getLangOpts()};
+}
+
+bool ParsedProgram::hasErrors() const {
+  return Compiler->getDiagnostics().hasUncompilableErrorOccurred();
+}
+
+} // namespace clcheck

@@ -1,0 +1,65 @@
+#ifndef CLCHECK_FRONTEND_PARSEDPROGRAM_H
+#define CLCHECK_FRONTEND_PARSEDPROGRAM_H
+
+#include "Frontend/Diagnostics.h"
+#include "Frontend/Invocation.h"
+#include "Frontend/Locations.h"
+
+namespace clang {
+class ASTContext;
+class Decl;
+class FrontendAction;
+} // namespace clang
+
+namespace clcheck {
+
+/// A #pragma OPENCL EXTENSION that the preprocessor did not skip.
+struct ExtensionPragma {
+  clang::SourceLocation At;
+  std::string Name;
+  bool Enables;
+};
+
+/// A program's AST and what Clang said about it. The program and the profile
+/// must outlive it.
+class ParsedProgram {
+public:
+  /// Compile errors are diagnostics; this fails only if Clang cannot run.
+  static llvm::Expected<std::unique_ptr<ParsedProgram>>
+  parse(const Program &Source, const Profile &Device);
+
+  ~ParsedProgram();
+
+  const Program &source() const { return Source; }
+  const Profile &profile() const { return Device; }
+  clang::CompilerInstance &compiler() const { return *Compiler; }
+  clang::ASTContext &context() const;
+  Locator locator() const;
+
+  llvm::ArrayRef<CompilerDiagnostic> diagnostics() const {
+    return Collector.diagnostics();
+  }
+  /// Warnings that -Werror made errors do not count: their AST is whole.
+  bool hasErrors() const;
+  /// In source order.
+  llvm::ArrayRef<ExtensionPragma> pragmas() const { return Pragmas; }
+  /// What code generation must be shown, template instances included.
+  llvm::ArrayRef<clang::Decl *> topLevelDecls() const { return TopLevel; }
+
+private:
+  ParsedProgram(const Program &Source, const Profile &Device);
+  llvm::Error run(Declarations Builtins);
+  bool lacksDeclarations() const;
+
+  const Program &Source;
+  const Profile &Device;
+  std::unique_ptr<clang::CompilerInstance> Compiler;
+  DiagnosticCollector Collector;
+  std::unique_ptr<clang::FrontendAction> Action;
+  std::vector<ExtensionPragma> Pragmas;
+  std::vector<clang::Decl *> TopLevel;
+};
+
+} // namespace clcheck
+
+#endif

@@ -1,0 +1,77 @@
+#include "Output/Json.h"
+#include "Support/Paths.h"
+
+using namespace llvm;
+
+namespace clcheck {
+
+json::Value jsonText(StringRef Text) {
+  return json::isUTF8(Text) ? Text.str() : json::fixUTF8(Text);
+}
+
+json::Value jsonTexts(ArrayRef<std::string> Texts) {
+  return json::Array(map_range(Texts, jsonText));
+}
+
+static void writePlaced(json::OStream &Json, StringRef Message,
+                        const Location &At) {
+  Json.attribute("message", jsonText(Message));
+  Json.attribute("file", jsonText(displayPath(At.File)));
+  Json.attribute("line", At.Line);
+  Json.attribute("column", At.Column);
+}
+
+static void writeFinding(json::OStream &Json, const Finding &Found) {
+  Json.attribute("rule", Found.Rule);
+  Json.attribute("severity", nameOf(Found.Level));
+  writePlaced(Json, Found.Message, Found.At);
+  Json.attributeArray("notes", [&] {
+    for (const Note &Added : Found.Notes)
+      Json.object([&] { writePlaced(Json, Added.Message, Added.At); });
+  });
+}
+
+static void writeProgram(json::OStream &Json, const ProgramReport &Entry) {
+  Json.attribute("file", jsonText(displayPath(Entry.File)));
+  Json.attribute("options", jsonTexts(Entry.Options));
+  Json.attribute("profile", jsonText(Entry.Profile));
+  Json.attributeArray("builds", [&] {
+    for (const BuildResult &Build : Entry.Builds)
+      Json.object([&] {
+        Json.attribute("target", jsonText(Build.Target));
+        Json.attribute("status", nameOf(Build.Status));
+        if (!Build.Remarks.empty())
+          Json.attribute("remarks", jsonTexts(Build.Remarks));
+      });
+  });
+  Json.attributeArray("kernels", [&] {
+    for (const KernelReport &Kernel : Entry.Kernels)
+      Json.object([&] {
+        Json.attribute("name", jsonText(Kernel.Name));
+        Json.attributeObject("verdicts", [&] {
+          Json.attribute("data-race", nameOf(Kernel.DataRace));
+          Json.attribute("barrier-divergence",
+                         nameOf(Kernel.BarrierDivergence));
+          Json.attribute("out-of-bounds", nameOf(Kernel.OutOfBounds));
+        });
+      });
+  });
+}
+
+void printJson(const Report &Outcome, raw_ostream &OS) {
+  json::OStream Json(OS, /*IndentSize=*/2);
+  Json.object([&] {
+    Json.attribute("version", 1);
+    Json.attributeArray("findings", [&] {
+      for (const Finding &Found : Outcome.Findings)
+        Json.object([&] { writeFinding(Json, Found); });
+    });
+    Json.attributeArray("programs", [&] {
+      for (const ProgramReport &Entry : Outcome.Programs)
+        Json.object([&] { writeProgram(Json, Entry); });
+    });
+  });
+  OS << '\n';
+}
+
+} // namespace clcheck

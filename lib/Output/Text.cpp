@@ -1,0 +1,186 @@
+#include "Output/Text.h"
+#include "Support/Paths.h"
+#include "Support/Text.h"
+#include "llvm/ADT/MapVector.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/Unicode.h"
+#include <set>
+
+using namespace llvm;
+
+namespace clcheck {
+
+namespace {
+
+class TextPrinter {
+public:
+  TextPrinter(const Report &Outcome, raw_ostream &OS)
+      : Outcome(Outcome), OS(OS) {}
+
+  void print();
+
+private:
+  void printLine(const Location &At, StringRef Label, raw_ostream::Colors Color,
+                 const Twine &Message);
+  void printSnippet(const Location &At);
+  std::optional<StringRef> lineAt(const Location &At);
+
+  struct SourceFile {
+    std::unique_ptr<MemoryBuffer> Buffer;
+    std::vector<StringRef> Lines;
+  };
+
+  const Report &Outcome;
+  raw_ostream &OS;
+  StringMap<SourceFile> Files;
+};
+
+} // namespace
+
+std::optional<StringRef> TextPrinter::lineAt(const Location &At) {
+  auto [Entry, IsNew] = Files.try_emplace(At.File);
+  SourceFile &File = Entry->second;
+  if (IsNew) {
+    StringRef Rest;
+    if (auto Checked = Outcome.Sources.find(At.File);
+        Checked != Outcome.Sources.end()) {
+      Rest = Checked->second;
+    } else if (sys::fs::is_regular_file(At.File)) {
+      if (auto Read = MemoryBuffer::getFile(At.File)) {
+        File.Buffer = std::move(*Read);
+        Rest = File.Buffer->getBuffer();
+      }
+    }
+    while (!Rest.empty()) {
+      File.Lines.push_back(Rest.substr(0, Rest.find_first_of("\r\n")));
+      Rest = Rest.drop_front(File.Lines.back().size());
+      Rest.consume_front("\r");
+      Rest.consume_front("\n");
+    }
+  }
+  if (At.Line == 0 || At.Line > File.Lines.size())
+    return std::nullopt;
+  return File.Lines[At.Line - 1];
+}
+
+/// As a terminal should show it.
+static std::string visible(StringRef Text) {
+  Text.consume_front("\xEF\xBB\xBF");
+  std::vector<std::string> Pieces;
+  for (StringRef Piece : split(Text, '\t'))
+    Pieces.push_back(printable(Piece));
+  return join(Pieces, "    ");
+}
+
+void TextPrinter::printSnippet(const Location &At) {
+  constexpr size_t MostBefore = 120;
+  constexpr size_t MostInAll = 240;
+  std::optional<StringRef> Whole = lineAt(At);
+  if (!Whole || At.Column == 0)
+    return;
+  // Generated code can have very long lines.
+  size_t Skipped = At.Column > MostInAll ? At.Column - MostBefore : 0;
+  StringRef Line = Whole->substr(Skipped, MostInAll);
+  auto WidthBefore = [&](size_t Column) -> size_t {
+    size_t Bytes = Column > Skipped ? Column - 1 - Skipped : 0;
+    return std::max(
+        0, sys::unicode::columnWidthUTF8(visible(Line.take_front(Bytes))));
+  };
+  size_t Caret = WidthBefore(At.Column);
+  std::string Marks(WidthBefore(At.SpanBegin), ' ');
+  Marks.resize(WidthBefore(At.SpanEnd), '~');
+  Marks.resize(std::max(Marks.size(), Caret + 1), ' ');
+  Marks[Caret] = '^';
+
+  std::string Number = formatv("{0,5}", At.Line);
+  OS << Number << " | " << visible(Line) << '\n';
+  OS.indent(Number.size()) << " | ";
+  OS.changeColor(raw_ostream::GREEN, /*Bold=*/true) << Marks;
+  OS.resetColor() << '\n';
+}
+
+void TextPrinter::printLine(const Location &At, StringRef Label,
+                            raw_ostream::Colors Color, const Twine &Message) {
+  OS.changeColor(raw_ostream::SAVEDCOLOR, /*Bold=*/true)
+      << printable(displayPath(At.File));
+  if (At.Line)
+    OS << ':' << At.Line << ':' << At.Column;
+  OS << ": ";
+  OS.changeColor(Color, /*Bold=*/true) << Label << ": ";
+  OS.resetColor() << printable(Message.str()) << '\n';
+}
+
+static std::string countFindings(const Report &Outcome) {
+  size_t Errors = count_if(Outcome.Findings, [](const Finding &Found) {
+    return Found.Level == Severity::Error;
+  });
+  std::vector<std::string> Counts;
+  if (Errors)
+    Counts.push_back(counted(Errors, "error"));
+  if (Outcome.Findings.size() > Errors)
+    Counts.push_back(counted(Outcome.Findings.size() - Errors, "warning"));
+  return (Counts.empty() ? "no findings" : listed(Counts)) + " in " +
+         counted(Outcome.Programs.size(), "file");
+}
+
+/// Each device is named once, under the worst that happened on it.
+static std::string describeBuilds(const Report &Outcome) {
+  std::vector<std::pair<BuildStatus, std::string>> Worst;
+  for (const ProgramReport &Entry : Outcome.Programs) {
+    Worst.resize(std::max(Worst.size(), Entry.Builds.size()));
+    for (auto [Build, Known] : zip(Entry.Builds, Worst))
+      Known = {std::max(Known.first, Build.Status), Build.Target};
+  }
+  if (Worst.empty())
+    return Outcome.NotBuilt.empty() ? "; not built"
+                                    : "; nothing was built: no OpenCL device";
+  static constexpr std::pair<BuildStatus, StringRef> Phrases[] = {
+      {BuildStatus::Passed, "built on"},
+      {BuildStatus::Warned, "built with warnings on"},
+      {BuildStatus::Failed, "build failed on"},
+      {BuildStatus::Crashed, "driver failed on"}};
+  std::string Text;
+  for (auto [Status, Phrase] : Phrases) {
+    std::vector<std::string> Targets;
+    for (const auto &[Reached, Target] : Worst)
+      if (Reached == Status)
+        Targets.push_back(Target);
+    if (!Targets.empty())
+      Text += formatv("; {0} {1}", Phrase, listed(Targets));
+  }
+  return Text;
+}
+
+void TextPrinter::print() {
+  for (const Finding &Found : Outcome.Findings) {
+    printLine(Found.At, nameOf(Found.Level),
+              Found.Level == Severity::Error ? raw_ostream::RED
+                                             : raw_ostream::MAGENTA,
+              Found.Message + " [" + Found.Rule + "]");
+    printSnippet(Found.At);
+    const Location *Shown = &Found.At;
+    for (const Note &Added : Found.Notes) {
+      printLine(Added.At, "note", raw_ostream::CYAN, Added.Message);
+      if (!Added.At.sharesLineWith(Found.At) &&
+          !Added.At.sharesLineWith(*Shown))
+        printSnippet(Added.At);
+      Shown = &Added.At;
+    }
+  }
+  for (const ProgramReport &Entry : Outcome.Programs)
+    for (const BuildResult &Build : Entry.Builds)
+      for (const std::string &Remark : Build.Remarks)
+        printLine({Entry.File}, "note", raw_ostream::CYAN,
+                  "the driver of " + Build.Target + " says: " + Remark);
+  if (!Outcome.Programs.empty())
+    OS << printable(countFindings(Outcome) + describeBuilds(Outcome))
+       << (Outcome.Troubles.empty() ? "" : "; the check is incomplete") << '\n';
+}
+
+void printText(const Report &Outcome, raw_ostream &OS) {
+  TextPrinter(Outcome, OS).print();
+}
+
+} // namespace clcheck

@@ -1,0 +1,15 @@
+#ifndef CLCHECK_OUTPUT_TEXT_H
+#define CLCHECK_OUTPUT_TEXT_H
+
+#include "Core/Report.h"
+#include "llvm/Support/raw_ostream.h"
+
+namespace clcheck {
+
+/// Clang-style diagnostics and a closing summary, in colour if OS has it
+/// enabled.
+void printText(const Report &Outcome, llvm::raw_ostream &OS);
+
+} // namespace clcheck
+
+#endif

@@ -1,0 +1,55 @@
+#include "Support/Text.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/ConvertUTF.h"
+#include "llvm/Support/Unicode.h"
+
+using namespace llvm;
+
+namespace clcheck {
+
+std::string printable(StringRef Text) {
+  std::string Result;
+  for (const UTF8 *At = Text.bytes_begin(); At != Text.bytes_end();) {
+    const UTF8 *Next = At;
+    UTF32 Character = 0;
+    if (convertUTF8Sequence(&Next, Text.bytes_end(), &Character,
+                            strictConversion) == conversionOK &&
+        sys::unicode::isPrintable(static_cast<int>(Character))) {
+      Result.append(At, Next);
+      At = Next;
+    } else {
+      Result += "<" + utohexstr(*At++, /*LowerCase=*/false, 2) + ">";
+    }
+  }
+  return Result;
+}
+
+StringRef closestName(StringRef Name, ArrayRef<StringRef> Candidates) {
+  StringRef Best;
+  unsigned BestDistance = std::min<size_t>(3, Name.size() / 3) + 1;
+  for (StringRef Candidate : Candidates) {
+    unsigned Distance = Name.edit_distance_insensitive(Candidate);
+    if (Distance < BestDistance) {
+      Best = Candidate;
+      BestDistance = Distance;
+    }
+  }
+  return Best;
+}
+
+std::string didYouMean(StringRef Name, ArrayRef<StringRef> Candidates) {
+  StringRef Best = closestName(Name, Candidates);
+  return Best.empty() ? "" : formatv("; did you mean '{0}'?", Best).str();
+}
+
+std::string counted(uint64_t Count, StringRef Noun) {
+  return formatv("{0} {1}{2}", Count, Noun, Count == 1 ? "" : "s");
+}
+
+std::string listed(ArrayRef<std::string> Items) {
+  if (Items.size() < 2)
+    return join(Items, "");
+  return join(Items.drop_back(), ", ") + " and " + Items.back();
+}
+
+} // namespace clcheck

@@ -1,0 +1,207 @@
+#include "Analysis/Kernel/KernelFacts.h"
+#include "Analysis/Kernel/Phases.h"
+#include "Core/Rule.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/IR/Constants.h"
+#include <set>
+
+using namespace llvm;
+
+namespace clcheck {
+namespace {
+
+/// One of the two accesses of a race.
+struct Racer {
+  const Access *Made;
+  WorkItem Item;
+
+  StringRef verb() const {
+    if (Made->IsCopy)
+      return Made->writes() ? "copies to" : "copies from";
+    if (Made->isAtomic())
+      return Made->writes() ? "atomically updates" : "atomically reads";
+    return Made->writes() ? "writes" : "reads";
+  }
+};
+
+/// Words one race.
+class RaceReport {
+public:
+  RaceReport(const Witness &Shown, const KernelFacts &Kernel)
+      : Shown(Shown), Seen(Shown.Seen), Model(Kernel.model()),
+        Words(Kernel.narrator()), First{Seen.OtherMade, Seen.OtherItem},
+        Second{Seen.Made, Seen.Item} {
+    if (Seen.LacksFence)
+      return;
+    // The simulation runs work-items one by one; the user thinks in the order
+    // of the program.
+    Between =
+        orderWithoutBarrier(Model.Flow, *First.Made->At, *Second.Made->At);
+    Order Reversed =
+        orderWithoutBarrier(Model.Flow, *Second.Made->At, *First.Made->At);
+    bool Swaps =
+        Between == Order::None
+            ? Reversed != Order::None || Second.Made->Id < First.Made->Id
+            : Between == Order::LaterPass && Reversed == Order::SamePass;
+    // Different passes matter only if a work-item can go round with no barrier.
+    const Instruction &Any = *First.Made->At;
+    if (Seen.PassOrder &&
+        orderWithoutBarrier(Model.Flow, Any, Any) == Order::LaterPass) {
+      Swaps = Seen.PassOrder < 0;
+      Between = Reversed = Order::LaterPass;
+    }
+    if (Swaps) {
+      std::swap(First, Second);
+      Between = Reversed;
+    }
+  }
+
+  void report(Reporter &Report) const {
+    bool SpansGroups = Seen.Key.Kind == FaultKind::RaceBetweenGroups;
+    Location At = Words.access(*Second.Made->At).At;
+    Finding &Found = Report.warn(
+        At, "{0} is {1} while {2} {3} it", Words.object(*Seen.Object),
+        Second.Made->writes() ? "written" : "read",
+        SpansGroups ? "a work-item of another group" : "another work-item",
+        First.verb());
+    StringRef Gap = " with no barrier between";
+    if (SpansGroups || First.Made == Second.Made)
+      Gap = "";
+    else if (Seen.LacksFence)
+      Gap = " after a barrier that does not fence it";
+    else if (Between == Order::LaterPass)
+      Gap = " in the loop's next pass, with no barrier between";
+    Found.note(Words.access(*First.Made->At).At,
+               "{0} {1} {2} here, and {3} {4} it{5}", name(First), First.verb(),
+               Words.element(*Seen.Object, Seen.Offset), name(Second),
+               Second.verb(), Gap);
+    if (SpansGroups)
+      Found.note(At, "no barrier orders work-groups; {0}",
+                 First.Made->writes() && Second.Made->writes()
+                     ? "give each group its own elements, use atomics, or move "
+                       "one access to a second kernel"
+                     : "move the later access to a second kernel, or write to "
+                       "another buffer");
+    else if (Seen.LacksFence)
+      adviseFence(Found);
+    else
+      adviseBarrier(Found, At);
+    Found.note(At, "this happens {0}", Words.circumstances(Shown));
+    Words.noteCallers(Found, *Second.Made->At);
+  }
+
+private:
+  std::string name(const Racer &Named) const {
+    return Named.Made->IsCopy ? "the group" : Words.item(Shown, Named.Item);
+  }
+
+  static std::string spell(uint64_t Fences) {
+    std::vector<StringRef> Names;
+    for (auto [Bit, Name] : {std::pair(LocalFence, "CLK_LOCAL_MEM_FENCE"),
+                             std::pair(GlobalFence, "CLK_GLOBAL_MEM_FENCE"),
+                             std::pair(ImageFence, "CLK_IMAGE_MEM_FENCE")})
+      if (Fences & Bit)
+        Names.emplace_back(Name);
+    return join(Names, " | ");
+  }
+
+  void adviseFence(Finding &Found) const {
+    const auto &Barrier = cast<CallBase>(*Seen.LastBarrier);
+    const auto *Flags = dyn_cast<ConstantInt>(Barrier.getArgOperand(0));
+    Fence Needed = fenceFor(*Seen.Object);
+    Found.note(Words.call(Words.locate(Barrier)).At,
+               "this barrier lacks {0}; write '{1}({2})'", spell(Needed),
+               builtinOf(Barrier).Name,
+               spell(Needed | (Flags ? Flags->getZExtValue() : 0)));
+  }
+
+  void adviseBarrier(Finding &Found, const Location &At) const {
+    const Instruction &Earlier = *First.Made->At;
+    const Instruction *Later = Second.Made->At;
+    std::string Barrier = "'barrier(" + spell(fenceFor(*Seen.Object)) + ");'";
+    bool IsOneStatement =
+        Between == Order::SamePass &&
+        Words.locate(Earlier).sharesLineWith(Words.locate(*Later)) &&
+        Earlier.getDebugLoc().getInlinedAt() ==
+            Later->getDebugLoc().getInlinedAt();
+    if ((&Earlier == Later &&
+         (!Seen.PassOrder || Seen.Object->Space != AddressSpace::Local)) ||
+        (IsOneStatement && First.Made->Pointer == Second.Made->Pointer)) {
+      Found.note(At, "no barrier helps here; give each work-item its own "
+                     "element, let only one write, or use an atomic");
+      return;
+    }
+    if (IsOneStatement) {
+      Found.note(At, "read into a variable, add {0}, and only then write",
+                 Barrier);
+      return;
+    }
+    // A barrier must stand outside the conditions that only some work-items
+    // pass, and is needed once before a loop, not in it.
+    std::vector<Block> Shared =
+        Model.Flow.allControllersOf(Earlier.getParent());
+    bool IsInsideGuard = false;
+    for (Block Controller : Model.Flow.allControllersOf(Later->getParent())) {
+      const Instruction &Branch = *Controller->getTerminator();
+      bool Differs = Model.Uniform.of(Branch) > Spread::Group;
+      const Loop *Around = Model.Flow.Loops.getLoopFor(Controller);
+      bool IsOwnLoop = Around && !Around->contains(&Earlier);
+      if (is_contained(Shared, Controller)) {
+        IsInsideGuard |= Differs;
+      } else if (Differs || IsOwnLoop) {
+        Later = &Branch;
+        break;
+      }
+    }
+    SmallVector<Frame, 2> Frames = Words.framesOf(*Later);
+    Location Place =
+        Frames[Frames.size() - Words.sharedFrames(Earlier, *Later)].At;
+    Place.Column = 1;
+    Found.note(Place, "add {0} before this line{1}", Barrier,
+               IsInsideGuard
+                   ? ", splitting the condition around it so that all "
+                     "work-items reach the barrier"
+                   : "");
+  }
+
+  const Witness &Shown;
+  const Fault &Seen;
+  const KernelModel &Model;
+  const Narrator &Words;
+  Racer First, Second;
+  Order Between = Order::None;
+};
+
+/// Two work-items touch one element, at least one writes, and nothing orders
+/// them.
+class DataRace final : public Rule {
+public:
+  void checkKernel(KernelFacts &Kernel, Reporter &Report) override {
+    // One missing barrier makes many pairs race, all after the same barrier.
+    std::set<std::pair<const MemoryObject *, const Instruction *>> Gaps;
+    SmallPtrSet<const Instruction *, 8> Involved;
+    for (FaultKind Kind :
+         {FaultKind::RaceInGroup, FaultKind::RaceBetweenGroups}) {
+      for (const Witness *Shown : Kernel.faults({Kind})) {
+        const Fault &Seen = Shown->Seen;
+        bool IsNewGap =
+            Gaps.emplace(Seen.Object,
+                         Kind == FaultKind::RaceInGroup
+                             ? Seen.LastBarrier
+                             : &Kernel.model().Flow.blocks().front()->front())
+                .second;
+        bool IsNewPair = Involved.insert(Seen.Key.At).second;
+        IsNewPair |= Involved.insert(Seen.Key.Other).second;
+        if (IsNewGap && IsNewPair)
+          RaceReport(*Shown, Kernel).report(Report);
+      }
+    }
+  }
+};
+
+const RegisterRule<DataRace>
+    Entry("data-race", RuleGroup::Correctness,
+          "work-items that touch one element in no fixed order");
+
+} // namespace
+} // namespace clcheck

@@ -1,0 +1,48 @@
+#include "Analysis/Kernel/KernelFacts.h"
+#include "Core/Rule.h"
+
+using namespace llvm;
+
+namespace clcheck {
+namespace {
+
+/// A value that nothing has set decides a branch or an address, or reaches the
+/// host.
+class UninitializedRead final : public Rule {
+public:
+  void checkKernel(KernelFacts &Kernel, Reporter &Report) override {
+    const Narrator &Words = Kernel.narrator();
+    // However often it is read, one variable lacks one initialisation.
+    SmallPtrSet<const Variable *, 4> Reported;
+    for (const Witness *Shown : Kernel.faults({FaultKind::UnsetRead})) {
+      const Fault &Seen = Shown->Seen;
+      const Variable *Declared =
+          Seen.Object ? Seen.Object->Declared
+                      : Kernel.model().Kernel.Lowered.variableOf(*Seen.Key.At);
+      if (!Declared || !Seen.FirstUse || !Reported.insert(Declared).second)
+        continue;
+      bool IsLocal = Seen.Object && Seen.Object->Space == AddressSpace::Local;
+      Location At = Words.access(*Seen.FirstUse).At;
+      Finding &Found =
+          Report.warn(At, "'{0}' is {1}",
+                      Seen.Object ? Words.element(*Seen.Object, Seen.Offset)
+                                  : Declared->Name,
+                      IsLocal ? "read, but no work-item has written it"
+                              : "used before it is set");
+      Found
+          .note(At, "this happens to {0}, {1}", Words.item(*Shown, Seen.Item),
+                Words.circumstances(*Shown))
+          .note(Declared->At, "'{0}' is declared here{1}", Declared->Name,
+                IsLocal ? "; local memory starts with arbitrary contents" : "")
+          .supersedes(At, "uninitialized");
+      Words.noteCallers(Found, *Seen.FirstUse);
+    }
+  }
+};
+
+const RegisterRule<UninitializedRead> Entry(
+    "uninitialized-read", RuleGroup::Correctness,
+    "a private variable or local memory that is read before it is written");
+
+} // namespace
+} // namespace clcheck

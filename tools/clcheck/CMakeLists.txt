@@ -1,0 +1,18 @@
+find_program(CLCHECK_TBLGEN llvm-tblgen PATHS ${LLVM_TOOLS_BINARY_DIR} NO_DEFAULT_PATH)
+if(NOT CLCHECK_TBLGEN)
+  clcheck_missing("LLVM 22's llvm-tblgen" llvm-22)
+endif()
+set(table ${PROJECT_BINARY_DIR}/generated/Options.inc)
+add_custom_command(OUTPUT ${table}
+  COMMAND ${CLCHECK_TBLGEN} -gen-opt-parser-defs -I ${LLVM_INCLUDE_DIR}
+    ${CMAKE_CURRENT_SOURCE_DIR}/Options.td -o ${table}
+  DEPENDS Options.td VERBATIM)
+
+add_executable(clcheck Main.cpp Options.cpp ${table})
+target_link_libraries(clcheck PRIVATE clcheck-rules)
+set_source_files_properties(Main.cpp PROPERTIES
+  COMPILE_DEFINITIONS CLCHECK_VERSION="${PROJECT_VERSION}")
+# Relocating Clang's tables would be a large part of a small kernel's run time.
+target_link_options(clcheck PRIVATE -no-pie)
+add_dependencies(clcheck clcheck-driver)
+install(TARGETS clcheck)

@@ -1,0 +1,107 @@
+#include "Check/Inputs.h"
+#include "Device/Devices.h"
+#include "Options.h"
+#include "Output/DeviceList.h"
+#include "Output/Explain.h"
+#include "Output/Json.h"
+#include "Output/Text.h"
+#include "Support/Text.h"
+#include "llvm/Config/llvm-config.h"
+#include "llvm/Support/Process.h"
+
+using namespace clcheck;
+using namespace llvm;
+
+namespace {
+enum ExitStatus : uint8_t { Clean = 0, HasFindings = 1, CouldNotCheck = 2 };
+} // namespace
+
+static ExitStatus complain(StringRef Trouble) {
+  outs().flush();
+  errs() << "clcheck: error: " << printable(Trouble) << '\n';
+  return CouldNotCheck;
+}
+
+static ExitStatus runCheck(const Options &Given) {
+  std::vector<std::string> Unread;
+  std::vector<Program> Programs =
+      readInputs(Given.Operands, Given.Template, Unread);
+  Report Outcome = check(Programs, Given.Settings);
+  Outcome.Troubles.insert(Outcome.Troubles.begin(), Unread.begin(),
+                          Unread.end());
+
+  if (!Outcome.NotBuilt.empty())
+    errs() << "clcheck: nothing was built: " << printable(Outcome.NotBuilt)
+           << "; 'clcheck devices' says what to install\n";
+  if (Given.Style == Format::Json)
+    printJson(Outcome, outs());
+  else
+    printText(Outcome, outs());
+  for (const std::string &Trouble : Outcome.Troubles)
+    complain(Trouble);
+  if (!Outcome.Troubles.empty())
+    return CouldNotCheck;
+  return any_of(
+             Outcome.Findings,
+             [&](const Finding &Found) { return Found.Level >= Given.FailOn; })
+             ? HasFindings
+             : Clean;
+}
+
+static ExitStatus runDevices(const Options &Given) {
+  Expected<Inventory> Found =
+      queryInventory(Given.Settings.Build.value_or(BuildSettings()).TimeLimit);
+  if (!Found)
+    return complain(toString(Found.takeError()));
+  if (Given.Style == Format::Json)
+    printDevicesJson(*Found, outs());
+  else
+    printDevicesText(*Found, outs());
+  return allDevices(*Found).empty() ? CouldNotCheck : Clean;
+}
+
+static ExitStatus runExplain(const Options &Given) {
+  if (Given.Operands.empty())
+    listRules(outs());
+  for (const std::string &Topic : Given.Operands)
+    if (Error Unknown = explain(Topic, outs()))
+      return complain(toString(std::move(Unknown)));
+  return Clean;
+}
+
+static ExitStatus run(const Options &Given) {
+  const char *NoColor = std::getenv("NO_COLOR");
+  outs().enable_colors(
+      Given.UsesColor.value_or(outs().has_colors() && !(NoColor && *NoColor)));
+  switch (Given.Action) {
+  case Command::Check:
+    return runCheck(Given);
+  case Command::Devices:
+    return runDevices(Given);
+  case Command::Explain:
+    return runExplain(Given);
+  case Command::Help:
+    printHelp(outs());
+    return Clean;
+  case Command::Version:
+    outs() << "clcheck " CLCHECK_VERSION " (Clang " LLVM_VERSION_STRING ")\n";
+    return Clean;
+  }
+  llvm_unreachable("unknown command");
+}
+
+int main(int ArgumentCount, char **Arguments) {
+  // Otherwise a socket could become a standard stream.
+  if (std::error_code Failed = sys::Process::FixupStandardFileDescriptors())
+    return complain(Failed.message());
+  Expected<Options> Given =
+      parseOptions(ArrayRef<char *>(Arguments + 1, ArgumentCount - 1));
+  ExitStatus Status =
+      Given ? run(*Given) : complain(toString(Given.takeError()));
+  outs().flush();
+  if (std::error_code Failed = outs().error()) {
+    outs().clear_error();
+    return complain("cannot write the report: " + Failed.message());
+  }
+  return Status;
+}

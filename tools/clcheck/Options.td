@@ -1,0 +1,63 @@
+include "llvm/Option/OptParser.td"
+
+def build_group : OptionGroup<"build">, HelpText<"Build options, as for clBuildProgram">;
+def device_group : OptionGroup<"device">, HelpText<"Devices">;
+def facts_group : OptionGroup<"facts">, HelpText<"Launch facts, all optional">;
+def output_group : OptionGroup<"output">, HelpText<"Output">;
+def rules_group : OptionGroup<"rules">, HelpText<"Rules">;
+def run_group : OptionGroup<"run">, HelpText<"Running">;
+
+// --name=VALUE, and --name VALUE as well.
+multiclass Valued<string name, string value, OptionGroup group, string help> {
+  def NAME : Joined<["--"], name # "=">, Group<group>, MetaVarName<value>, HelpText<help>;
+  def NAME # _separate : Separate<["--"], name>, Alias<!cast<Joined>(NAME)>;
+}
+
+class Short<string name, string value, string help>
+    : JoinedOrSeparate<["-"], name>, Group<build_group>, MetaVarName<value>, HelpText<help>;
+
+def D : Short<"D", "NAME[=VALUE]", "Define a macro">;
+def U : Short<"U", "NAME", "Undefine a macro">;
+def I : Short<"I", "DIR", "Search DIR for headers">;
+def include_file : Short<"include", "FILE", "Read FILE before each program">;
+def cl_std_separate : Separate<["-"], "cl-std">;
+def cl : Joined<["-"], "cl-">, Group<build_group>, MetaVarName<"OPTION">,
+  HelpText<"Such as -cl-std=CL3.0; the default is CL1.2">;
+def W : Joined<["-"], "W">, Group<build_group>, MetaVarName<"WARNING">,
+  HelpText<"Turn one of Clang's warnings on or off">;
+def w : Flag<["-"], "w">;
+
+defm device : Valued<"device", "WHICH", device_group,
+  "auto (default, prefers a GPU), all, gpu, cpu,\nan index or part of a name">;
+def no_build : Flag<["--"], "no-build">, Group<device_group>,
+  HelpText<"Lint only; load no driver">;
+defm profile : Valued<"profile", "generic", device_group,
+  "Lint for every Khronos extension, and not for\nthose of the device built on">;
+defm build_timeout : Valued<"build-timeout", "SECONDS", device_group,
+  "Give up on a build after this long (default 60)">;
+
+defm local_size : Valued<"local-size", "X[,Y[,Z]]", facts_group, "The work-group size">;
+defm global_size : Valued<"global-size", "X[,Y[,Z]]", facts_group, "The size of the range">;
+defm global_offset : Valued<"global-offset", "X[,..]", facts_group, "The range's first id">;
+defm arg : Valued<"arg", "NAME=INT", facts_group, "An argument's value">;
+defm buffer : Valued<"buffer", "NAME=ELEMENTS", facts_group,
+  "A buffer's length, such as out=w*h">;
+
+defm format : Valued<"format", "text|json", output_group, "The report's format (default text)">;
+defm color : Valued<"color", "WHEN", output_group, "auto (default), always or never">;
+defm fail_on : Valued<"fail-on", "LEVEL", output_group,
+  "Exit with 1 on a warning (default), or only on\nan error">;
+
+defm only : Valued<"only", "RULES", rules_group, "Run only these rules or groups, comma-separated">;
+defm enable : Valued<"enable", "RULES", rules_group, "Run these as well">;
+defm disable : Valued<"disable", "RULES", rules_group, "Do not run these">;
+defm kernel : Valued<"kernel", "NAME", rules_group, "Check only this kernel and its helpers">;
+
+def jobs : JoinedOrSeparate<["-"], "j">, Group<run_group>, MetaVarName<"N">,
+  HelpText<"Check N files at once (default: all cores)">;
+def no_cache : Flag<["--"], "no-cache">, Group<run_group>,
+  HelpText<"Neither read nor write clcheck's cache">;
+def help : Flag<["--"], "help">, Group<run_group>, HelpText<"Show this help">;
+def h : Flag<["-"], "h">, Alias<help>;
+def version : Flag<["--"], "version">, Group<run_group>, HelpText<"Show the version">;
+def end_of_options : Option<["--"], "", KIND_REMAINING_ARGS>;
