@@ -24,12 +24,12 @@ set(ast_headers ${support_headers}
   <clang/AST/ExprCXX.h> <clang/Frontend/CompilerInstance.h> <clang/Lex/Preprocessor.h>)
 
 clcheck_library(clcheck-base "${support_headers}"
-  Support/*.cpp Core/*.cpp Device/*.cpp Output/*.cpp)
+  Support/*.cpp Core/*.cpp Device/*.cpp Output/*.cpp Solver/*.cpp)
 clcheck_library(clcheck-ir "${ir_headers}"
-  Analysis/Kernel/*.cpp Analysis/Witness/*.cpp Frontend/IR/*.cpp)
+  Analysis/Kernel/*.cpp Analysis/Proof/*.cpp Analysis/Witness/*.cpp Frontend/IR/*.cpp)
 clcheck_library(clcheck-ast "${ast_headers}"
   Frontend/*.cpp Analysis/Source/*.cpp Check/*.cpp)
-target_link_libraries(clcheck-base PUBLIC clcheck::llvm)
+target_link_libraries(clcheck-base PUBLIC clcheck::llvm PRIVATE clcheck::z3)
 target_link_libraries(clcheck-ir PUBLIC clcheck-base)
 target_link_libraries(clcheck-ast PUBLIC clcheck-ir clcheck::clang)
 

@@ -57,7 +57,8 @@ private:
 } // namespace
 
 static void checkKernels(ParsedProgram &Parsed, SourceFacts &Source,
-                         RuleRunner &Runner, LintResult &Result) {
+                         RuleRunner &Runner, const LintSettings &Settings,
+                         LintResult &Result) {
   std::unique_ptr<LoweredProgram> Lowered = lower(Parsed, Source.kernels());
   if (!Lowered)
     return;
@@ -78,8 +79,19 @@ static void checkKernels(ParsedProgram &Parsed, SourceFacts &Source,
     for (const ParmVarDecl *Parameter : Declared->parameters())
       Kernel.Parameters.push_back(describe(*Parameter, Parsed));
     KernelFacts Facts(std::move(Kernel));
+    if (Facts.assumesTheImpossible()) {
+      Result.Trouble = llvm::formatv("launch facts for kernel '{0}': its "
+                                     "__builtin_assume calls contradict "
+                                     "each other or the stated facts",
+                                     Report.Name);
+      continue;
+    }
     Runner.checkKernel(Facts);
-    Facts.recordVerdicts(Report);
+    if (Settings.WantsVerdicts) {
+      Report.DataRace = Facts.verdict(Property::RaceFree);
+      Report.BarrierDivergence = Facts.verdict(Property::Convergent);
+      Report.OutOfBounds = Facts.verdict(Property::InBounds);
+    }
   }
 }
 
@@ -99,7 +111,8 @@ static void listFunctions(const SourceFacts &Source, LintResult &Result) {
 }
 
 LintResult lint(const Program &Source, const Profile &Device,
-                const RuleSelection &Rules) {
+                const LintSettings &Settings) {
+  const RuleSelection &Rules = Settings.Rules;
   LintResult Result;
   auto Parsed = ParsedProgram::parse(Source, Device);
   if (!Parsed) {
@@ -115,7 +128,7 @@ LintResult lint(const Program &Source, const Profile &Device,
   Runner.checkSyntax();
   if (Runner.needsKernels() && !Facts.kernels().empty() &&
       !(*Parsed)->hasErrors() && Result.Trouble.empty())
-    checkKernels(**Parsed, Facts, Runner, Result);
+    checkKernels(**Parsed, Facts, Runner, Settings, Result);
 
   for (const CompilerDiagnostic &Said : (*Parsed)->diagnostics())
     if (Rules.contains(Said.Found.Rule) && !Result.isSkipped(Said.Found))

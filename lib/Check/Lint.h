@@ -8,10 +8,16 @@
 
 namespace clcheck {
 
+struct LintSettings {
+  RuleSelection Rules;
+  /// Proofs take time, and change no finding but those of "undecided".
+  bool WantsVerdicts = false;
+};
+
 /// Checks one program in this process: parses it, runs the rules, and merges
 /// their findings with Clang's.
 LintResult lint(const Program &Source, const Profile &Device,
-                const RuleSelection &Rules);
+                const LintSettings &Settings);
 
 } // namespace clcheck
 

@@ -37,7 +37,7 @@ static void limitResources(int Socket) {
 void LintPool::start(size_t Program) {
   auto Child = ChildProcess::start([&](int Socket) {
     limitResources(Socket);
-    wire::send(Socket, wire::encode(lint(Programs[Program], Device, Rules)));
+    wire::send(Socket, wire::encode(lint(Programs[Program], Device, Settings)));
   });
   if (!Child) {
     Results[Program].Trouble =

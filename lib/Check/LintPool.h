@@ -13,9 +13,9 @@ namespace clcheck {
 class LintPool {
 public:
   LintPool(llvm::ArrayRef<Program> Programs, Profile Device,
-           const RuleSelection &Rules, unsigned Jobs)
-      : Programs(Programs), Device(std::move(Device)), Rules(Rules), Jobs(Jobs),
-        Results(Programs.size()) {}
+           const LintSettings &Settings, unsigned Jobs)
+      : Programs(Programs), Device(std::move(Device)), Settings(Settings),
+        Jobs(Jobs), Results(Programs.size()) {}
 
   void advance();
   /// Empty when all is done.
@@ -29,7 +29,7 @@ private:
 
   llvm::ArrayRef<Program> Programs;
   Profile Device;
-  const RuleSelection &Rules;
+  const LintSettings &Settings;
   unsigned Jobs;
   size_t Started = 0;
   std::map<size_t, std::unique_ptr<ChildProcess>> Running;

@@ -69,7 +69,7 @@ bool Run::work() {
     if (!IsSettled) {
       std::optional<Profile> Expected = expectedProfile();
       if (Expected && (!Lints || Lints->profile() != *Expected))
-        Lints.emplace(Programs, *Expected, Settings.Rules, Settings.Jobs);
+        Lints.emplace(Programs, *Expected, Settings.Lint, Settings.Jobs);
       IsSettled = !Builds || Builds->hasChosen();
     }
     if (Lints) {
@@ -90,7 +90,7 @@ void Run::addBuild(const Program &Source, LintResult &Linted,
                                       displayPath(Source.File), Build.Target,
                                       Build.Trouble));
   for (Finding &Found : Build.Findings)
-    if (Settings.Rules.contains(Found.Rule) && !Linted.isSkipped(Found))
+    if (Settings.Lint.Rules.contains(Found.Rule) && !Linted.isSkipped(Found))
       mergeDriverFinding(Linted.Findings, std::move(Found), Build.Target);
   Build.Findings.clear();
 }

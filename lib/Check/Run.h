@@ -1,14 +1,13 @@
 #ifndef CLCHECK_CHECK_RUN_H
 #define CLCHECK_CHECK_RUN_H
 
-#include "Core/Profile.h"
-#include "Core/RuleSelection.h"
+#include "Check/Lint.h"
 #include "Device/BuildPool.h"
 
 namespace clcheck {
 
 struct RunSettings {
-  RuleSelection Rules;
+  LintSettings Lint;
   /// Empty for --no-build.
   std::optional<BuildSettings> Build = BuildSettings();
   /// Empty to assume the device that is built on.

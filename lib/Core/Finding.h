@@ -12,6 +12,7 @@ namespace clcheck {
 
 inline constexpr llvm::StringLiteral CompileErrorRule = "compile-error";
 inline constexpr llvm::StringLiteral CompileWarningRule = "compile-warning";
+inline constexpr llvm::StringLiteral UndecidedRule = "undecided";
 inline constexpr llvm::StringLiteral BuildErrorRule = "build-error";
 inline constexpr llvm::StringLiteral BuildWarningRule = "build-warning";
 

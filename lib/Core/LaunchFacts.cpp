@@ -68,13 +68,14 @@ static Error addBuffer(LaunchFacts &Facts, StringRef Name, StringRef Text) {
 
 Error LaunchFacts::add(StringRef Kind, StringRef Value) {
   constexpr uint64_t MostLocal = 1 << 16;
-  constexpr uint64_t MostGlobal = uint64_t(1) << 40;
+  if (Kind == "local-size" || Kind == "global-size")
+    Dimensions = std::max<unsigned>(Dimensions, Value.count(',') + 1);
   if (Kind == "local-size")
     return addExtent(LocalSize, Kind, Value, 1, MostLocal);
   if (Kind == "global-size")
-    return addExtent(GlobalSize, Kind, Value, 1, MostGlobal);
+    return addExtent(GlobalSize, Kind, Value, 1, LargestRange);
   if (Kind == "global-offset")
-    return addExtent(GlobalOffset, Kind, Value, 0, MostGlobal);
+    return addExtent(GlobalOffset, Kind, Value, 0, LargestRange);
   if (Kind != "arg" && Kind != "buffer")
     return failure("unknown launch fact '{0}'{1}", Kind,
                    didYouMean(Kind, {"local-size", "global-size",

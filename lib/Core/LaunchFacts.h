@@ -11,6 +11,9 @@ namespace clcheck {
 /// A size or position in the three dimensions of a launch.
 using Extent = std::array<uint64_t, 3>;
 
+/// No device finishes a launch with more work-items in one dimension.
+inline constexpr uint64_t LargestRange = uint64_t(1) << 40;
+
 inline uint64_t volume(const Extent &Size) {
   return Size[0] * Size[1] * Size[2];
 }
@@ -29,6 +32,9 @@ struct LaunchFacts {
   std::optional<Extent> LocalSize;
   std::optional<Extent> GlobalSize;
   std::optional<Extent> GlobalOffset;
+  /// The most dimensions that a stated size was written with; 0 if none was.
+  /// A launch has no more.
+  unsigned Dimensions = 0;
   std::map<std::string, llvm::APInt, std::less<>> Arguments;
   /// In elements of the parameter's type.
   std::map<std::string, SizeExpression, std::less<>> Buffers;

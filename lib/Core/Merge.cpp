@@ -76,7 +76,8 @@ void mergeDriverFinding(std::vector<Finding> &Findings, Finding Diagnostic,
 void sortAndUnique(std::vector<Finding> &Findings) {
   // A rule's message may hold a witness, which differs from kernel to kernel.
   auto Identity = [](const Finding &Found) {
-    bool ByMessage = isFromClang(Found) || isFromDriver(Found);
+    bool ByMessage = isFromClang(Found) || isFromDriver(Found) ||
+                     Found.Rule == UndecidedRule;
     return std::tuple(Found.At.place(), StringRef(Found.Rule),
                       ByMessage ? StringRef(Found.Message) : StringRef());
   };

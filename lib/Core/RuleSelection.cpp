@@ -30,7 +30,8 @@ static Expected<std::vector<StringRef>> expand(StringRef Names) {
                      Hint.empty() ? "; 'clcheck explain' lists them" : Hint);
     }
     for (const RuleInfo &Info : allRules())
-      if (Info.Name == Name || nameOf(Info.Group) == Name)
+      if (Info.Name == Name ||
+          (nameOf(Info.Group) == Name && Info.Name != UndecidedRule))
         Rules.push_back(Info.Name);
   }
   return Rules;
@@ -38,7 +39,7 @@ static Expected<std::vector<StringRef>> expand(StringRef Names) {
 
 RuleSelection::RuleSelection() {
   for (const RuleInfo &Info : allRules())
-    if (Info.Group != RuleGroup::Performance)
+    if (Info.Group != RuleGroup::Performance && Info.Name != UndecidedRule)
       Selected.insert(Info.Name);
 }
 

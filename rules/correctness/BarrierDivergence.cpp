@@ -33,12 +33,9 @@ private:
     if (!Source)
       return;
     Phrase Origin = Kernel.narrator().access(*Source);
-    if (Origin.Text.empty())
-      Found.note(Origin.At, "{0} depends on this per-item value", Subject);
-    else
-      Found.note(Origin.At,
-                 "{0} depends on '{1}', which differs between work-items",
-                 Subject, Origin.Text);
+    Found.note(Origin.At,
+               "{0} depends on {1}, which differs between work-items", Subject,
+               Origin.quoted("value"));
   }
 
   static void reportAbsence(const Witness &Shown, const KernelFacts &Kernel,
@@ -65,12 +62,12 @@ private:
     const Loop *Around =
         Kernel.model().Flow.Loops.getLoopFor(Branch.getParent());
     bool EndsLoop = Around && Around->isLoopExiting(Branch.getParent());
-    Found.note(
-        Condition.At, "{0} {1} for {2} and {3}, {4}",
-        Condition.Text.empty() ? "this condition" : "'" + Condition.Text + "'",
-        EndsLoop ? "ends the loop in different passes" : "differs",
-        Words.item(Shown, Shown.Seen.Item),
-        Words.item(Shown, Shown.Seen.OtherItem), Words.circumstances(Shown));
+    Found.note(Condition.At, "{0} {1} for {2} and {3}, {4}",
+               Condition.quoted("condition"),
+               EndsLoop ? "ends the loop in different passes" : "differs",
+               Words.item(Shown, Shown.Seen.Item),
+               Words.item(Shown, Shown.Seen.OtherItem),
+               Words.circumstances(Shown));
     noteSource(Found, *conditionOf(Branch.getParent()), Call, "the condition",
                Kernel);
   }

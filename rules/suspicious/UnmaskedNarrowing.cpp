@@ -77,6 +77,9 @@ private:
     const auto *Unary = dyn_cast<UnaryOperator>(Value);
     if (Unary && llvm::is_contained({UO_Not, UO_Minus}, Unary->getOpcode()))
       return canLoseBits(*Unary->getSubExpr(), Bits, Source);
+    if (const auto *Choice = dyn_cast<ConditionalOperator>(Value))
+      return canLoseBits(*Choice->getTrueExpr(), Bits, Source) ||
+             canLoseBits(*Choice->getFalseExpr(), Bits, Source);
     const auto *Binary = dyn_cast<BinaryOperator>(Value);
     if (Binary && Binary->isBitwiseOp()) {
       bool Left = canLoseBits(*Binary->getLHS(), Bits, Source);

@@ -109,9 +109,11 @@ static Error apply(const Arg &Given, Options &Result, BuildSettings &Build) {
     return choose(Given, Result.FailOn,
                   {{"warning", Severity::Warning}, {"error", Severity::Error}});
   case OPT_enable:
-    return Result.Settings.Rules.enable(Value);
+    return Result.Settings.Lint.Rules.enable(Value);
   case OPT_disable:
-    return Result.Settings.Rules.disable(Value);
+    return Result.Settings.Lint.Rules.disable(Value);
+  case OPT_strict:
+    return Result.Settings.Lint.Rules.enable(UndecidedRule);
   case OPT_kernel:
     Result.Template.Kernel = Value;
     break;
@@ -155,7 +157,7 @@ Expected<Options> parseOptions(ArrayRef<const char *> Arguments) {
 
   // --enable and --disable adjust --only wherever they stand.
   if (Parsed.hasArg(OPT_only))
-    if (Error Bad = Result.Settings.Rules.keepOnly(
+    if (Error Bad = Result.Settings.Lint.Rules.keepOnly(
             join(Parsed.getAllArgValues(OPT_only), ",")))
       return Bad;
   Result.Settings.Jobs = hardware_concurrency().compute_thread_count();
@@ -164,6 +166,7 @@ Expected<Options> parseOptions(ArrayRef<const char *> Arguments) {
     if (Error Bad = apply(*Given, Result, Build))
       return Bad;
   Result.Settings.Build = Build;
+  Result.Settings.Lint.WantsVerdicts = Result.Style == Format::Json;
 
   const Arg *FirstInput =
       Parsed.hasArg(OPT_INPUT) ? *Parsed.filtered(OPT_INPUT).begin() : nullptr;

@@ -51,6 +51,8 @@ defm fail_on : Valued<"fail-on", "LEVEL", output_group,
 defm only : Valued<"only", "RULES", rules_group, "Run only these rules or groups, comma-separated">;
 defm enable : Valued<"enable", "RULES", rules_group, "Run these as well">;
 defm disable : Valued<"disable", "RULES", rules_group, "Do not run these">;
+def strict : Flag<["--"], "strict">, Group<rules_group>,
+  HelpText<"Also report what could be neither proved nor shown">;
 defm kernel : Valued<"kernel", "NAME", rules_group, "Check only this kernel and its helpers">;
 
 def jobs : JoinedOrSeparate<["-"], "j">, Group<run_group>, MetaVarName<"N">,

@@ -1,5 +1,5 @@
-# Finds Clang, LLVM and the OpenCL headers, and defines clcheck::llvm,
-# clcheck::clang and clcheck::opencl-headers.
+# Finds Clang, LLVM, Z3 and the OpenCL headers, and defines clcheck::llvm,
+# clcheck::clang, clcheck::z3 and clcheck::opencl-headers.
 
 function(clcheck_missing what package)
   message(FATAL_ERROR
@@ -32,6 +32,19 @@ endif()
 add_library(clcheck::opencl-headers INTERFACE IMPORTED)
 target_include_directories(clcheck::opencl-headers INTERFACE ${CLCHECK_OPENCL_INCLUDE_DIR})
 target_compile_definitions(clcheck::opencl-headers INTERFACE CL_TARGET_OPENCL_VERSION=300)
+
+# Z3 is opened when a proof first needs it: loading it takes as long as checking
+# a small kernel.
+find_path(CLCHECK_Z3_INCLUDE_DIR z3.h PATH_SUFFIXES z3)
+find_library(CLCHECK_Z3_LIBRARY z3)
+if(NOT CLCHECK_Z3_INCLUDE_DIR OR NOT CLCHECK_Z3_LIBRARY)
+  clcheck_missing("Z3" libz3-dev)
+endif()
+file(REAL_PATH ${CLCHECK_Z3_LIBRARY} z3_path)
+add_library(clcheck::z3 INTERFACE IMPORTED)
+target_include_directories(clcheck::z3 INTERFACE ${CLCHECK_Z3_INCLUDE_DIR})
+target_link_libraries(clcheck::z3 INTERFACE ${CMAKE_DL_LIBS})
+file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/generated/Z3Path.inc CONTENT "\"${z3_path}\"\n")
 
 # Clang's own CMake package ties its archives to the shared LLVM, whose loading
 # takes longer than checking a small kernel. So the archives are named here.

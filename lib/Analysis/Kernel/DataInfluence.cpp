@@ -233,6 +233,14 @@ private:
         return true;
     if (!Carrier || !Carrier->getLoopLatch())
       return false;
+    // A search may be sure to succeed, and so never run off the end.
+    SmallVector<BasicBlock *> Exits;
+    Carrier->getExitingBlocks(Exits);
+    if (!Carrier->contains(Where.In) && Exits.size() > 1 &&
+        any_of(Exits, [&](Block Exit) {
+          return Data.on(*conditionOf(Exit)).has_value();
+        }))
+      return true;
     bool Certain = true;
     std::optional<Side> Direction = directionOf(Phi, *Carrier, Certain);
     if (Direction && *Direction != Towards)

@@ -20,13 +20,40 @@ KernelFacts::faults(std::initializer_list<FaultKind> Kinds) {
   return Chosen;
 }
 
-void KernelFacts::recordVerdicts(KernelReport &Report) {
-  if (!faults({FaultKind::OutOfBounds}).empty())
-    Report.OutOfBounds = Verdict::Fault;
-  if (!faults({FaultKind::Divergence, FaultKind::UnequalArguments}).empty())
-    Report.BarrierDivergence = Verdict::Fault;
-  if (!faults({FaultKind::RaceInGroup, FaultKind::RaceBetweenGroups}).empty())
-    Report.DataRace = Verdict::Fault;
+static std::optional<Property> violatedBy(const Witness &Shown) {
+  const FaultKey &Key = Shown.Seen.Key;
+  if (Key.isRace())
+    return Property::RaceFree;
+  if (Key.Kind == FaultKind::Divergence ||
+      Key.Kind == FaultKind::UnequalArguments)
+    return Property::Convergent;
+  if (Key.Kind == FaultKind::OutOfBounds)
+    return Property::InBounds;
+  return std::nullopt;
+}
+
+bool KernelFacts::hasFault(Property Wanted) {
+  return any_of(searched().Faults, [&](const Witness &Shown) {
+    return violatedBy(Shown) == Wanted;
+  });
+}
+
+Verdict KernelFacts::verdict(Property Wanted) {
+  if (hasFault(Wanted))
+    return Verdict::Fault;
+  // A launch that fails, sensible or not, saves asking the solver.
+  if (any_of(searched().Excused,
+             [&](const Witness &Shown) { return violatedBy(Shown) == Wanted; }))
+    return Verdict::Undecided;
+  return Proofs.obstacles(Wanted, Prover::Effort::FirstObstacle).empty()
+             ? Verdict::Proved
+             : Verdict::Undecided;
+}
+
+std::vector<Obstacle> KernelFacts::obstacles(Property Wanted) {
+  if (hasFault(Wanted))
+    return {};
+  return Proofs.obstacles(Wanted, Prover::Effort::AllObstacles);
 }
 
 } // namespace clcheck

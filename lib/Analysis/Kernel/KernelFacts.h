@@ -2,6 +2,7 @@
 #define CLCHECK_ANALYSIS_KERNEL_KERNELFACTS_H
 
 #include "Analysis/Kernel/Narrator.h"
+#include "Analysis/Proof/Prover.h"
 #include "Core/Report.h"
 
 namespace clcheck {
@@ -18,13 +19,21 @@ public:
   /// order in which they happen.
   std::vector<const Witness *> faults(std::initializer_list<FaultKind> Kinds);
 
-  void recordVerdicts(KernelReport &Report);
+  Verdict verdict(Property Wanted);
+  /// Everything that stands in the way of a proof. Empty if the property is
+  /// proved, or has a fault.
+  std::vector<Obstacle> obstacles(Property Wanted);
+
+  /// Anything could be proved of such a kernel.
+  bool assumesTheImpossible() { return Proofs.hasContradiction(); }
 
 private:
   const SearchResult &searched();
+  bool hasFault(Property Wanted);
 
   KernelModel Model;
   Narrator Words{Model};
+  Prover Proofs{Model};
   std::optional<SearchResult> Searched;
 };
 

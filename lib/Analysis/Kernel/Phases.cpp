@@ -17,12 +17,18 @@ static bool isGroupBarrier(const Instruction &Step) {
          !builtinOf(*Call).IsSubGroup;
 }
 
+bool isBarrierFor(const Instruction &Step, Fence Needed) {
+  const auto *Flags = isGroupBarrier(Step)
+                          ? dyn_cast<ConstantInt>(Step.getOperand(0))
+                          : nullptr;
+  return Flags && (Flags->getZExtValue() & Needed);
+}
+
 Phases::Phases(const ControlFlow &Flow, const Accesses &Memory, Fence Needed)
     : Paths(Memory.all().size()) {
   SmallVector<const Instruction *> Starts = {nullptr};
   for (const CallBase *Call : Memory.collectives()) {
-    const auto *Flags = dyn_cast<ConstantInt>(Call->getArgOperand(0));
-    if (!isGroupBarrier(*Call) || !Flags || !(Flags->getZExtValue() & Needed))
+    if (!isBarrierFor(*Call, Needed))
       continue;
     Starts.push_back(Call);
     Barriers.insert(Call);
@@ -78,25 +84,33 @@ void Phases::walk(const Instruction *Start, const ControlFlow &Flow,
   }
 }
 
+bool canReach(const Instruction &From, const Instruction &To,
+              function_ref<bool(const Instruction &)> Stops,
+              function_ref<bool(Block, Block)> TakesEdge) {
+  SmallSetVector<const Instruction *, 16> Starts;
+  Starts.insert(From.getNextNode());
+  for (size_t Next = 0; Next < Starts.size(); ++Next) {
+    const Instruction *Step = Starts[Next];
+    Block Member = Step->getParent();
+    while (Step && Step != &To && !Stops(*Step))
+      Step = Step->getNextNode();
+    if (Step == &To)
+      return true;
+    for (Block Successor : successors(Member))
+      if (!Step && (!TakesEdge || TakesEdge(Member, Successor)))
+        Starts.insert(&Successor->front());
+  }
+  return false;
+}
+
 Order orderWithoutBarrier(const ControlFlow &Flow, const Instruction &From,
                           const Instruction &To) {
-  for (Order Kind : {Order::SamePass, Order::LaterPass}) {
-    SmallSetVector<const Instruction *, 16> Starts;
-    Starts.insert(From.getNextNode());
-    for (size_t Next = 0; Next < Starts.size(); ++Next) {
-      const Instruction *Step = Starts[Next];
-      Block Member = Step->getParent();
-      while (Step && Step != &To && !isGroupBarrier(*Step))
-        Step = Step->getNextNode();
-      if (Step == &To)
-        return Kind;
-      for (Block Successor : successors(Member))
-        if (!Step && (Kind == Order::LaterPass ||
-                      Flow.orderOf(Successor) > Flow.orderOf(Member)))
-          Starts.insert(&Successor->front());
-    }
-  }
-  return Order::None;
+  auto GoesForward = [&](Block Member, Block Successor) {
+    return Flow.orderOf(Successor) > Flow.orderOf(Member);
+  };
+  if (canReach(From, To, isGroupBarrier, GoesForward))
+    return Order::SamePass;
+  return canReach(From, To, isGroupBarrier) ? Order::LaterPass : Order::None;
 }
 
 } // namespace clcheck

@@ -51,6 +51,15 @@ private:
 
 Fence fenceFor(const MemoryObject &Object);
 
+/// Whether Step is a work-group barrier that certainly has this fence.
+bool isBarrierFor(const llvm::Instruction &Step, Fence Needed);
+
+/// Whether control can get from one instruction to the other without passing
+/// one that Stops. Edges that TakesEdge refuses are not followed.
+bool canReach(const llvm::Instruction &From, const llvm::Instruction &To,
+              llvm::function_ref<bool(const llvm::Instruction &)> Stops,
+              llvm::function_ref<bool(Block, Block)> TakesEdge = nullptr);
+
 enum class Order : uint8_t { None, SamePass, LaterPass };
 
 /// Whether a work-item can get from one instruction to the other without a

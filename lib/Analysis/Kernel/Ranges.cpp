@@ -21,22 +21,23 @@ static ConstantRange between(uint64_t Low, uint64_t High) {
 
 ConstantRange Ranges::ofQuery(Query Asks, uint64_t Dimension) const {
   const LaunchFacts &Facts = Kernel.Facts;
-  bool Exists = Dimension < 3;
+  bool Exists = Dimension < (Facts.Dimensions ? Facts.Dimensions : 3);
   auto SizeRange = [&](const std::optional<Extent> &Stated, uint64_t Most) {
     if (!Exists)
       return between(1, 1);
     return Stated ? between((*Stated)[Dimension], (*Stated)[Dimension])
                   : between(1, Most);
   };
-  ConstantRange Global = SizeRange(Facts.GlobalSize, UINT64_MAX);
+  ConstantRange Global = SizeRange(Facts.GlobalSize, LargestRange);
   uint64_t MostGlobal = Global.getUnsignedMax().getZExtValue();
   ConstantRange Local = SizeRange(
       Facts.LocalSize, std::min(Kernel.Device.MaxGroupSize, MostGlobal));
   uint64_t MostLocal = Local.getUnsignedMax().getZExtValue();
   uint64_t MostGroups =
       (MostGlobal - 1) / Local.getUnsignedMin().getZExtValue() + 1;
-  uint64_t Offset =
-      Exists && Facts.GlobalOffset ? (*Facts.GlobalOffset)[Dimension] : 0;
+  uint64_t Offset = Dimension < 3 && Facts.GlobalOffset
+                        ? (*Facts.GlobalOffset)[Dimension]
+                        : 0;
   uint64_t MostItems =
       Facts.LocalSize ? volume(*Facts.LocalSize) : Kernel.Device.MaxGroupSize;
   switch (Asks) {

@@ -9,6 +9,15 @@ namespace clcheck {
 struct Phrase {
   Location At;
   std::string Text;
+  /// The text is the use of a macro, somewhere inside which the phrase lies.
+  bool IsInMacro = false;
+
+  /// "'i < n'", or "a Noun in 'MACRO(x)'".
+  std::string quoted(llvm::StringRef Noun) const {
+    if (Text.empty())
+      return ("this " + Noun).str();
+    return (IsInMacro ? "a " + Noun.str() + " in '" : "'") + Text + "'";
+  }
 };
 
 /// Leads from an instruction's debug location back to the source. It keeps

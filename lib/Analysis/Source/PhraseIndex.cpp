@@ -31,7 +31,11 @@ Phrase PhraseIndex::find(const Location &At, Chooser Choose) const {
   }
   if (!Found)
     return {At, ""};
-  return {Source.locate(*Found), Source.textOf(*Found)};
+  return {Source.locate(*Found), Source.textOf(*Found),
+          Sources.isMacroBodyExpansion(Found->getBeginLoc()) &&
+              Sources.isMacroBodyExpansion(Found->getEndLoc()) &&
+              Sources.getExpansionLoc(Found->getBeginLoc()) ==
+                  Sources.getExpansionLoc(Found->getEndLoc())};
 }
 
 static const Expr *conditionOf(const Stmt &Node) {

@@ -156,6 +156,8 @@ static Error addRequiredSize(LaunchFacts &Facts, const FunctionDecl &Kernel) {
         formatExtent(*Facts.LocalSize, dimensionsOf(*Facts.LocalSize)),
         formatExtent(Size, 3));
   Facts.LocalSize = Size;
+  if (Facts.Dimensions)
+    Facts.Dimensions = std::max(Facts.Dimensions, dimensionsOf(Size));
   return Error::success();
 }
 

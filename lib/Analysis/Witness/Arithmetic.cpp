@@ -8,13 +8,6 @@ using namespace llvm;
 
 namespace clcheck {
 
-uint64_t mixBits(uint64_t First, uint64_t Second) {
-  // Not LLVM's hash, which may differ from run to run.
-  uint64_t Mixed = (First ^ rotl(Second, 29)) * 0x9E3779B97F4A7C15 + Second + 1;
-  Mixed = (Mixed ^ (Mixed >> 31)) * 0xD6E8FEB86659FD93;
-  return Mixed ^ (Mixed >> 32);
-}
-
 double toDouble(uint64_t Bits, unsigned Width) {
   if (Width == 16)
     return APFloat(APFloat::IEEEhalf(), APInt(16, Bits)).convertToDouble();

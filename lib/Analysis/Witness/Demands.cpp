@@ -1,4 +1,5 @@
 #include "Analysis/Witness/Demands.h"
+#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/PatternMatch.h"
 
@@ -49,8 +50,8 @@ static const Value *withoutOffset(const Value *Tested) {
 /// Only a guard on something that the index is computed from is demanded.
 /// Generic code is full of other tests that never fail at the size it is built
 /// for.
-void Demands::demandAccess(const Access &Made) {
-  demand(*Made.At, Everything);
+void Demands::demandAccess(const Access &Made, uint8_t Breadth) {
+  demand(*Made.At, Breadth);
   for (const Loop *Around = Model.Flow.Loops.getLoopFor(Made.block()); Around;
        Around = Around->getParentLoop())
     demand(*Around->getHeader(), Repeated);
@@ -134,13 +135,36 @@ void Demands::addLimits(const Value &Condition, Spread Within,
   }
 }
 
+/// How widely an access must run for it to count as exercised.
+static uint8_t breadthFor(const KernelModel &Model, const Fault &Seen) {
+  // A range may be as small as the array that it indexes.
+  if (!Seen.Key.isRace())
+    return Ran | RanWithinGroup;
+  // One group may span a whole dimension, as when each row is reduced by one.
+  uint8_t Breadth = Everything;
+  if (Seen.Key.Kind == FaultKind::RaceBetweenGroups)
+    for (const Instruction &Step : instructions(Model.Kernel.Body))
+      if (queryOf(Step) == Query::LocalId)
+        Breadth &= ~(RanAcrossX << std::min<uint64_t>(
+                         dimensionOf(cast<CallBase>(Step)).value_or(0), 2));
+  return Breadth;
+}
+
 Demands::Demands(const KernelModel &Model, const Code &Compiled,
                  const Trial &Witness, const Fault &Seen)
     : Model(Model), Compiled(Compiled), Witness(Witness) {
   const FaultKey &Key = Seen.Key;
   for (const Access *Made : {Seen.Made, Seen.OtherMade})
     if (Made)
-      demandAccess(*Made);
+      demandAccess(*Made, breadthFor(Model, Seen));
+  std::optional<Spread> Influence = Model.Data.onRunning(Key.At->getParent());
+  if (Key.Other)
+    Influence = std::max(Influence, Model.Data.onRunning(Key.Other->getParent()));
+  if (Key.Kind == FaultKind::UnsetRead || (Key.isRace() && Influence && Influence <= Spread::Group))
+    Data = DataRole::Callers;
+  else if (Influence || Model.Data.on(Seen.Made ? *Seen.Made->Pointer : *Key.At))
+    Data = DataRole::Decisive;
+
   switch (Key.Kind) {
   case FaultKind::Divergence:
     demand(*Key.At, Ran);
@@ -178,7 +202,11 @@ Demands::Demands(const KernelModel &Model, const Code &Compiled,
 bool Demands::areMetBy(const Trial &Other) const {
   return all_of(All, [&](const Demand &Next) {
     uint8_t Seen = Other.Coverage[Next.Probe];
-    return Seen && (Seen & Next.Bits) == Next.Bits;
+    // A trial that was cut short may not have got to the other groups.
+    uint8_t Wanted = Other.IsComplete || Next.Bits <= (WasFalse | WasTrue)
+                         ? Next.Bits
+                         : Next.Bits & (Ran | RanWithinGroup);
+    return Seen && (Seen & Wanted) == Wanted;
   });
 }
 

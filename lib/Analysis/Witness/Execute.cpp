@@ -199,22 +199,24 @@ void Simulator::skipRegion(const Step &At, Item &Running) {
       std::fill_n(Running.Cells + Held, lanesOf(*Computed.getType()),
                   Cell::unknown(Running.Cells[At.Operands[0]].Bits));
   };
-  for (Block Member : Model.Flow.regionOf(Branching)) {
-    for (const Instruction &Skipped : *Member) {
-      ++Taken;
-      if (!Needed.contains(Skipped))
-        continue;
-      if (const auto *Call = dyn_cast<CallBase>(&Skipped))
-        if (Builtin Called = builtinOf(*Call);
-            Called.needsConvergence() || Called.Kind == CallKind::Opaque ||
-            isa<AssumeInst>(Call))
-          return stop();
-      for (const Access &Made : Model.Memory.madeBy(Skipped))
+  auto [Region, IsNew] = Regions.try_emplace(Branching);
+  if (IsNew)
+    for (Block Member : Model.Flow.regionOf(Branching))
+      for (const Instruction &Skipped : *Member)
+        if (Needed.contains(Skipped))
+          Region->second.push_back(&Skipped);
+  for (const Instruction *Skipped : Region->second) {
+    Taken += 2;
+    if (const auto *Call = dyn_cast<CallBase>(Skipped); Call && !Call->doesNotAccessMemory())
+      if (Builtin Called = builtinOf(*Call); Called.needsConvergence() ||
+          Called.Kind == CallKind::Opaque || isa<AssumeInst>(Call))
+        return stop();
+    if (Skipped->mayWriteToMemory())
+      for (const Access &Made : Model.Memory.madeBy(*Skipped))
         if (Made.writes())
           for (const MemoryObject *Object : Made.Objects)
             Storage.forget(*Object);
-      Forget(Skipped);
-    }
+    Forget(*Skipped);
   }
   for_each(Rejoin->phis(), Forget);
   Running.Next = Compiled.startOf(Rejoin);
@@ -252,7 +254,7 @@ void Simulator::branch(const Step &At, Item &Running) {
 
 void Simulator::execute(Item &Running) {
   Cell *Own = Running.Cells;
-  while (Now.IsComplete) {
+  while (IsRunning) {
     if (++Taken > Limit)
       return stop();
     const Step &At = Compiled.Steps[Running.Next++];

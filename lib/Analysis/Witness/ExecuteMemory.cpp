@@ -75,7 +75,11 @@ std::optional<Place> Simulator::resolve(const Access &Made, const Item &Running,
         Fixed ? Fixed->getSExtValue()
               : SignExtend64(cellOf(Running, *Level.Index).Bits,
                              Level.Index->getType()->getIntegerBitWidth());
-    if (static_cast<uint64_t>(Index) >= Level.Length) {
+    // tile[0][i] may walk the whole tile, however the 0 is computed.
+    bool IsFlat =
+        Object->Declared && Object->Declared->Lengths.size() > 1 &&
+        At.Offset == Index * static_cast<int64_t>(Object->elementSize());
+    if (static_cast<uint64_t>(Index) >= Level.Length && !IsFlat) {
       reportBounds(Made, Running, {Object, Owner, Index}, Size, Level.Length);
       return std::nullopt;
     }
@@ -117,7 +121,7 @@ void Simulator::reportRace(const Touch &Later, const Item &Running, Place At,
 }
 
 void Simulator::observe(const Access &Made, const Item &Running, Place At,
-                        uint64_t Size, std::optional<uint32_t> Value) {
+                        uint64_t Size, std::optional<Moving> Value) {
   for (const PendingCopy &Copy : Copies) {
     if (!Watched.Copies || Copy.Start.Object != At.Object || Made.IsCopy ||
         !(Made.writes() || Copy.Side->writes()) ||
@@ -200,8 +204,9 @@ void Simulator::executeBulk(const Step &At, Item &Running) {
   for (const Access &Made : Sides)
     if (auto &Found = Places.emplace_back(resolve(Made, Running, Length.Bits)))
       observe(Made, Running, *Found, Length.Bits,
-              Model.Uniform.of(*At.Source) <= Spread::Group ? std::optional(0U)
-                                                            : std::nullopt);
+              Model.Uniform.of(*At.Source) <= Spread::Group
+                  ? std::optional(Moving())
+                  : std::nullopt);
   const std::optional<Place> &To = Places.back();
   const std::optional<Place> &From = Places.front();
   if (!To)
@@ -253,10 +258,17 @@ void Simulator::executeMemory(const Step &At, Item &Running) {
   if (IsUnset)
     reportUnset(Made, Running, *Target);
   uint64_t Hash = 0;
+  bool IsSilent = Moved && !Made.Coordinate && Watched.TracksValues &&
+                  Watched.Races.test(Object.Id);
   if (At.NeedsData && !Held.isAggregateType()) {
     unsigned Size = Made.Size / Count;
     for (unsigned Lane = 0; Lane < Count; ++Lane) {
       Place Part = *Target + uint64_t(Lane) * Size;
+      if (IsSilent) {
+        Cell Old = Storage.load(Part, *Held.getScalarType(), Size);
+        IsSilent = Old.IsUnknown == Lanes[Lane].IsUnknown &&
+                   Old.Bits == Lanes[Lane].Bits;
+      }
       if (Moved && !Made.Coordinate)
         Storage.store(Part, Lanes[Lane], Size);
       else if (!Made.Coordinate)
@@ -274,10 +286,13 @@ void Simulator::executeMemory(const Step &At, Item &Running) {
              (WatchesUnset || Needed.needsContents(Object))) {
     Storage.markWritten(*Target, Made.Size);
   }
-  observe(Made, Running, *Target, Made.Size, static_cast<uint32_t>(Hash));
+  observe(Made, Running, *Target, Made.Size,
+          Moving{static_cast<uint32_t>(Hash), IsSilent});
 }
 
 void Simulator::reportUnset(const Access &Made, const Item &Running, Place At) {
+  if (At.Object->Space == AddressSpace::Local)
+    EarlyReads.emplace_back(&Made, At);
   if (Fault *Added = addFault({FaultKind::UnsetRead, Made.At}, Running,
                               Watched.TracksValues)) {
     Added->Made = &Made;

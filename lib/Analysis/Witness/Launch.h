@@ -23,11 +23,13 @@ enum class DataPattern : uint8_t {
   Constant,
   Zero,
   Random,
+  /// Zero, but for about one large value in every other group.
+  Sparse,
 };
 
 inline constexpr DataPattern AllPatterns[] = {
     DataPattern::Small,    DataPattern::Extreme, DataPattern::Ascending,
-    DataPattern::Constant, DataPattern::Zero,    DataPattern::Random};
+    DataPattern::Constant, DataPattern::Zero, DataPattern::Random, DataPattern::Sparse};
 
 /// One complete, concrete way to run a kernel.
 struct Launch {
@@ -39,6 +41,7 @@ struct Launch {
   /// For each Input, its value; halves for a floating-point one.
   std::vector<int64_t> Inputs;
   DataPattern Data = DataPattern::Small;
+  uint8_t DataSeed = 0;
 
   uint64_t groups(unsigned Dimension) const {
     return (Global[Dimension] + Local[Dimension] - 1) / Local[Dimension];

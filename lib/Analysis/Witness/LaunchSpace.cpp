@@ -84,6 +84,30 @@ void LaunchSpace::findUsage(const Instruction &Step) {
   }
 }
 
+void LaunchSpace::findSingleGroups() {
+  for (const Access &Made : Model.Memory.all()) {
+    if (!Made.IsResolved || Made.Objects.front()->Space != AddressSpace::Local)
+      continue;
+    ValueSet Parts;
+    collectOperands(*Made.Pointer, Parts);
+    // Anything else may bring the id back into the group's range.
+    auto OnlyGrows = [](const Value *Part) {
+      return isa<Argument, GetElementPtrInst, CastInst>(Part) ||
+             queryOf(*Part) != Query::None ||
+             match(Part, m_Add(m_Value(), m_Value())) ||
+             match(Part, m_Mul(m_Value(), m_Value())) ||
+             match(Part, m_Shl(m_Value(), m_Value()));
+    };
+    if (all_of(Parts, OnlyGrows))
+      for (const Value *Part : Parts)
+        if (queryOf(*Part) == Query::GlobalId)
+          if (uint64_t Dimension =
+                  dimensionOf(cast<CallBase>(*Part)).value_or(3);
+              Dimension < 3)
+            Reads[Dimension].IsOneGroup = true;
+  }
+}
+
 void LaunchSpace::findRoles(const Instruction &Test) {
   for (unsigned Limit : {0, 1}) {
     ValueSet Limiting;
@@ -178,6 +202,12 @@ void LaunchSpace::findSizes() {
   for (uint64_t Length = 4; Length <= (FeelsGroups ? LargestGroup : 8);
        Length *= 2)
     Lengths.insert(Length);
+  // Fewer than four work-items only if some array is that short.
+  for (const MemoryObject &Object : Model.Memory.objects())
+    if (Object.Declared)
+      Lengths.insert_range(
+          make_filter_range(Object.Declared->Lengths,
+                            [](uint64_t Length) { return Length < 4; }));
   for (int64_t Number : Constants)
     if (FeelsGroups && Number >= 4 && Lengths.size() < 48)
       Lengths.insert(Number);
@@ -234,6 +264,7 @@ LaunchSpace::LaunchSpace(const KernelModel &Model, const Slice &Needed)
   for (const Instruction *Step : Arithmetic)
     for_each(Step->operand_values(), AddNumber);
   Constants = Numbers.getArrayRef().take_front(MostConstants).vec();
+  findSingleGroups();
   findSizes();
 }
 
@@ -418,6 +449,13 @@ bool LaunchSpace::forEachAlternative(const Launch &Witness,
   };
   if (!TryHabits(Witness.Local, Habit::Shrinking))
     return false;
+  // The commonest reason for a fault in two dimensions: only one was meant.
+  for (unsigned Dimension = 0; Dimension < Witness.Dimensions; ++Dimension) {
+    Launch Flat = Witness;
+    Flat.Local[Dimension] = 1;
+    if (is_contained(Sizes, Flat.Local) && !Try(Flat))
+      return false;
+  }
   for (uint64_t SubGroupSize : {16, 32, 64}) {
     for (const Extent &Size : Sizes) {
       Launch Run = make(Size, Habit::Ragged);
@@ -438,12 +476,21 @@ bool LaunchSpace::forEachAlternative(const Launch &Witness,
                                                     2 * Size[Dimension]),
                                            Size[Dimension])
                                  : Size[Dimension];
-    if (!Try(Recut) || !TryHabits(Size, Habit::Few))
+    Launch Single = Witness;
+    resize(Single, Size, 1);
+    if (!Try(Recut) || !TryHabits(Size, Habit::Few) || !Try(Single))
       return false;
   }
   for (uint64_t Groups : {1, 2, 4}) {
     Launch Run = Witness;
     resize(Run, Witness.Local, Groups);
+    if (!Try(Run))
+      return false;
+  }
+  for (unsigned Dimension = 0;
+       Dimension < Witness.Dimensions && !Facts.GlobalSize; ++Dimension) {
+    Launch Run = Witness;
+    Run.Global[Dimension] = Run.Local[Dimension];
     if (!Try(Run))
       return false;
   }

@@ -34,6 +34,8 @@ public:
 private:
   struct Usage {
     bool LocalId = false, GlobalId = false, GroupId = false;
+    /// The global id serves as a local one, so the range is one group.
+    bool IsOneGroup = false;
   };
   struct Role {
     bool IsFree = false;
@@ -47,6 +49,7 @@ private:
 
   void findInputs();
   void findUsage(const llvm::Instruction &Step);
+  void findSingleGroups();
   void findRoles(const llvm::Instruction &Test);
   void findSizes();
   void addSize(Extent Size);
@@ -55,7 +58,9 @@ private:
   int64_t valueFor(size_t Index, const Launch &Run, Habit Style) const;
   std::vector<int64_t> valuesToTry(const Launch &Run) const;
   bool spansGroups(unsigned Dimension) const {
-    return Reads[Dimension].GlobalId || Reads[Dimension].GroupId;
+    const Usage &Used = Reads[Dimension];
+    return (Used.GlobalId || Used.GroupId) && !Used.IsOneGroup &&
+           (!Facts.Dimensions || Dimension < Facts.Dimensions);
   }
 
   const KernelModel &Model;

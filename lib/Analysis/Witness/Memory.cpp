@@ -8,6 +8,7 @@ namespace clcheck {
 
 void SimulatedMemory::reset(const Launch &Run) {
   Pattern = Run.Data;
+  Seed = mixBits(static_cast<uint64_t>(Pattern), Run.DataSeed);
   GroupSize = volume(Run.Local);
   Pages.clear();
   PageTable.clear();
@@ -30,7 +31,7 @@ SimulatedMemory::Page &SimulatedMemory::pageOf(Place At) {
 uint64_t SimulatedMemory::invent(uint64_t Identity, uint64_t Position,
                                  const Type &Scalar, unsigned Width) const {
   uint64_t Noise =
-      mixBits(mixBits(Identity, Position), static_cast<uint64_t>(Pattern));
+      mixBits(mixBits(Identity, Position), Seed);
   bool IsReal = Scalar.isFloatingPointTy();
   auto Number = [&](double Value) {
     return IsReal ? fromDouble(Value, Width)
@@ -56,6 +57,8 @@ uint64_t SimulatedMemory::invent(uint64_t Identity, uint64_t Position,
     return Number(4);
   case DataPattern::Zero:
     return 0;
+  case DataPattern::Sparse:
+    return Below(2 * GroupSize) == 0 ? Number(100) : 0;
   case DataPattern::Random:
     return IsReal ? Number(Below(1 << 16) / 64 - 512)
                   : Noise & maskTrailingOnes<uint64_t>(Width);
@@ -98,6 +101,9 @@ Cell SimulatedMemory::load(Place From, const Type &Scalar, unsigned Size) {
       Holder.Bytes[Slot] = *Invented >> (8 * Index);
       Holder.States[Slot] = State::Known;
     }
+    // Garbage differs from place to place.
+    if (Holder.States[Slot] == State::Unwritten)
+      Holder.Bytes[Slot] = mixBits(Object.Id, At.Offset);
     Result.Bits |= uint64_t(Holder.Bytes[Slot]) << (8 * Index);
     Result.IsUnknown |= Holder.States[Slot] != State::Known;
   }

@@ -62,6 +62,7 @@ private:
 
   llvm::ArrayRef<int64_t> Constants;
   DataPattern Pattern = DataPattern::Small;
+  uint64_t Seed = 0;
   uint64_t GroupSize = 1;
   std::deque<Page> Pages;
   llvm::DenseMap<std::pair<uint64_t, int64_t>, Page *> PageTable;

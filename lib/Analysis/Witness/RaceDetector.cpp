@@ -62,14 +62,18 @@ unsigned RaceDetector::record(Place At, uint64_t Size, Touch Now,
         if (LacksFence && !Earlier.Made->writes())
           continue;
       }
-      // A reader is safe from equal writes only if it made one itself.
-      bool IsHarmless = Now.Value && Now.Value == Earlier.Value &&
-                        (Now.Made->writes() ||
+      // A reader is safe from equal writes only if it made one itself, or if
+      // they changed nothing.
+      bool IsHarmless = Now.Value && Earlier.Value &&
+                        Now.Value->Hash == Earlier.Value->Hash &&
+                        (Now.Made->writes() || !History.HasChanged ||
                          History.Writer == std::pair(Now.Group, Now.Item));
       Report({Earlier, Part.Offset, LacksFence, IsHarmless});
     }
-    if (Now.Made->writes())
+    if (Now.Made->writes()) {
       History.Writer = {Now.Group, Now.Item};
+      History.HasChanged |= !Now.Value || !Now.Value->IsSilent;
+    }
     remember(History, Now);
   }
   return Work;

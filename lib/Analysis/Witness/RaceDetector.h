@@ -5,6 +5,13 @@
 
 namespace clcheck {
 
+/// The value that an access reads or writes.
+struct Moving {
+  uint32_t Hash = 0;
+  /// A write that leaves memory as it was.
+  bool IsSilent = false;
+};
+
 /// One access by one work-item, and how far synchronisation had come.
 struct Touch {
   /// Stands for the whole group, in an async copy.
@@ -16,8 +23,8 @@ struct Touch {
   /// Barriers that the group has passed, and those among them that fence the
   /// memory in question. Both again with the sub-group's own barriers added.
   uint32_t Barriers, Fences, SubGroupBarriers, SubGroupFences;
-  /// A hash of the value moved; empty if that is not tracked.
-  std::optional<uint32_t> Value;
+  /// Empty if it is not tracked.
+  std::optional<Moving> Value;
   /// Of the outermost loops around the access.
   std::array<uint16_t, 3> Passes = {0, 0, 0};
   /// Within one aligned word.
@@ -48,6 +55,7 @@ private:
     llvm::SmallVector<Touch, 2> Touches;
     /// The group and item that wrote last.
     std::pair<uint32_t, uint32_t> Writer = {Touch::NoItem, Touch::NoItem};
+    bool HasChanged = false;
   };
 
   static void remember(Word &History, const Touch &Now);

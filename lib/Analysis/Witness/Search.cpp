@@ -12,7 +12,7 @@ namespace clcheck {
 // Budgets are in simulated steps, so that results are the same everywhere.
 static constexpr uint64_t ExplorationBudget = 4'000'000;
 static constexpr uint64_t RandomBudget = 4'000'000;
-static constexpr uint64_t TotalBudget = 60'000'000;
+static constexpr uint64_t TotalBudget = 30'000'000;
 static constexpr unsigned MostAimedTrials = 64;
 static constexpr unsigned MostRandomTrials = 200;
 
@@ -120,10 +120,13 @@ bool Search::withstandsLimits(const Trial &Other, const Trial &Accused,
     Trial Stressed = simulate(Run, Key);
     return !Stressed.IsAllowed || !shows(Stressed, Key);
   };
-  if (Needed.readsInput() && Key.Kind <= FaultKind::UnequalArguments) {
+  if (Made.Demanded.hingesOnData()) {
     for (DataPattern Pattern : AllPatterns) {
       Launch Run = Other.Run;
-      Run.Data = Pattern;
+      // Sizes in memory are the caller's, so only divergence tries them all.
+      if (Key.Kind <= FaultKind::UnequalArguments)
+        Run.Data = Pattern;
+      Run.DataSeed = 1 + static_cast<uint8_t>(Pattern);
       if (!Withstands(Run))
         return false;
     }
@@ -150,21 +153,23 @@ bool Search::withstandsLimits(const Trial &Other, const Trial &Accused,
 bool Search::excuses(const Trial &Other, const Trial &Accused,
                      const Charge &Made) {
   const FaultKey &Key = Made.Seen->Key;
-  // Kernels answer for all data, except where the data says what is set or who
-  // takes part.
-  bool DataIsCallers = Key.isRace() || Key.Kind == FaultKind::UnsetRead;
   if (!Other.IsAllowed || shows(Other, Key) || !Made.Demanded.areMetBy(Other) ||
-      (!DataIsCallers && Other.Run.Data != Accused.Run.Data) ||
+      (!Made.Demanded.leavesDataToCaller() && Other.Run.Data != Accused.Run.Data) ||
       (!Other.IsComplete && Other.Progress <= Made.Seen->Progress))
     return false;
+  if (Key.Kind == FaultKind::UnsetRead)
+    return withstandsLimits(Other, Accused, Made);
   // A group too small to fill a local array is no sensible choice, and a read
   // that finds nothing written does not exercise a race.
-  for (const Fault &Seen : Other.Faults)
-    if (Seen.Key.Kind == FaultKind::UnsetRead &&
-        Key.Kind != FaultKind::UnsetRead && Seen.Object &&
-        Seen.Object->Space == AddressSpace::Local && !Accused.find(Seen.Key) &&
+  for (const Instruction *Read : Other.UnfilledReads)
+    if (!Accused.UnfilledReads.contains(Read) &&
         (volume(Other.Run.Local) < volume(Accused.Run.Local) ||
-         (Key.isRace() && is_contained({Key.At, Key.Other}, Seen.Key.At))))
+         (Key.isRace() && is_contained({Key.At, Key.Other}, Read))))
+      return false;
+  // Nor is a group too large for one.
+  for (const Fault &Seen : Other.Faults)
+    if (Seen.Key.Kind == FaultKind::OutOfBounds && Key.Kind != FaultKind::OutOfBounds &&
+        Other.Run.Local != Accused.Run.Local && !Accused.find(Seen.Key))
       return false;
   return withstandsLimits(Other, Accused, Made);
 }
@@ -177,6 +182,8 @@ const Search::Charge *Search::findExcuse(const Trial &Accused,
       return excuses(Other, Accused, Made);
     });
     Excused = Found == Charges.end() ? nullptr : Found;
+    if (Excused && getenv("DBG")) { auto D=[](const Trial&T){ errs()<<" L="<<formatExtent(T.Run.Local,2)<<" G="<<formatExtent(T.Run.Global,2)<<" data="<<int(T.Run.Data)<<" complete="<<T.IsComplete<<" in="; for(auto V:T.Run.Inputs) errs()<<V<<","; for(auto&F:T.Faults) errs()<<" k"<<int(F.Key.Kind)<<"@"<<(F.Key.At->getDebugLoc()?F.Key.At->getDebugLoc().getLine():0)<<(F.IsHarmless?"h":""); }; errs()<<"EXCUSED k"<<int(Excused->Seen->Key.Kind); D(Accused); errs()<<"\n   BY"; D(Other); errs()<<"\n"; } // DBG
+
     return Excused != nullptr;
   };
   if (any_of(Pool, IsExcusedBy))
@@ -185,6 +192,9 @@ const Search::Charge *Search::findExcuse(const Trial &Accused,
   SmallVector<FaultKey> Sought;
   for (const Charge &Made : Charges)
     Sought.push_back(Made.Seen->Key);
+  bool DataIsFree = Needed.readsInput() && any_of(Charges, [](const Charge &Made) {
+    return Made.Demanded.leavesDataToCaller();
+  });
   std::set<Launch> Tried = Explored;
   auto KeepsFaults = [&](const Launch &Run) {
     if (Machine.stepsTaken() > TotalBudget) {
@@ -204,7 +214,7 @@ const Search::Charge *Search::findExcuse(const Trial &Accused,
   for (DataPattern Pattern : AllPatterns) {
     Launch Run = Accused.Run;
     Run.Data = Pattern;
-    if (Needed.readsInput() && !KeepsFaults(Run))
+    if (DataIsFree && !KeepsFaults(Run))
       return Excused;
   }
   if (!Space.forEachAlternative(Accused.Run, KeepsFaults))
@@ -213,7 +223,7 @@ const Search::Charge *Search::findExcuse(const Trial &Accused,
   for (unsigned Seed = 0; Seed < MostRandomTrials && Machine.stepsTaken() < End;
        ++Seed) {
     Launch Run = Space.mutated(Accused.Run, Seed);
-    if (Needed.readsInput() && Seed % 2)
+    if (DataIsFree && Seed % 2)
       Run.Data = DataPattern::Constant;
     if (!KeepsFaults(Run))
       break;

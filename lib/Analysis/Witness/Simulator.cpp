@@ -58,7 +58,7 @@ Fault *Simulator::addFault(FaultKey Key, const Item &Running, bool IsHarmless) {
         const Fault *Seen = Now.find(Wanted);
         return Seen && !Seen->IsHarmless;
       }))
-    stop();
+    stopTrial();
   return Added;
 }
 
@@ -250,7 +250,9 @@ void Simulator::runGroup(const Extent &Group) {
   SubGroupSync.assign(divideCeil(Count, Run.SubGroupSize), {});
   LastBarrier = nullptr;
   Copies.clear();
+  EarlyReads.clear();
   HasDiverged = false;
+  IsRunning = true;
 
   // Constants are never overwritten, so cells are set up only once.
   while (Cells.size() < (HasCollectives ? Count : 1) * Each)
@@ -263,19 +265,22 @@ void Simulator::runGroup(const Extent &Group) {
       Member.Cells[Decision] = Cell::unknown();
     execute(Member);
   }
-  while (Now.IsComplete) {
+  while (IsRunning) {
     bool Moved = false;
     for (uint64_t First = 0; First < Count; First += Run.SubGroupSize)
-      while (Now.IsComplete &&
+      while (IsRunning &&
              meet(Items(Members).drop_front(First).take_front(Run.SubGroupSize),
                   true))
         Moved = true;
-    if (Now.IsComplete && !Moved && !meet(Members, false))
+    if (IsRunning && !Moved && !meet(Members, false))
       break;
   }
-  if (!Now.IsComplete)
+  if (!IsRunning)
     return;
   ++Now.Progress;
+  for (auto [Read, At] : EarlyReads)
+    if (Storage.isUnwritten(At, Read->Size))
+      Now.UnfilledReads.insert(Read->At);
   for (const PendingCopy &Copy : Copies)
     if (Watched.Copies)
       addFault({FaultKind::UnfinishedCopy, Copy.Side->At}, Members.front());
@@ -292,7 +297,7 @@ static SmallVector<uint64_t> groupsToRun(uint64_t Count, uint64_t EachEnd) {
 }
 
 Trial Simulator::run(const Launch &Run, ArrayRef<FaultKey> SoughtFaults) {
-  Now = {Run, {}, std::vector<uint8_t>(Compiled.probeCount())};
+  Now = {Run, {}, {}, std::vector<uint8_t>(Compiled.probeCount())};
   Limit = Taken + StepsPerTrial;
   Sought = SoughtFaults;
   Storage.reset(Run);
@@ -325,11 +330,19 @@ Trial Simulator::run(const Launch &Run, ArrayRef<FaultKey> SoughtFaults) {
   }
 
   uint64_t EachEnd = Run.Dimensions == 1 && volume(Run.Local) <= 64 ? 4 : 2;
-  for (uint64_t Z : groupsToRun(Run.groups(2), 1))
+  constexpr uint64_t SmallRange = 8192;
+  bool RunsAll = Model.Kernel.Facts.GlobalSize &&
+                 *max_element(Run.Global) <= SmallRange &&
+                 volume(Run.Global) <= SmallRange && Run.Dimensions > 1;
+  if (RunsAll)
+    EachEnd = SmallRange;
+  for (uint64_t Z : groupsToRun(Run.groups(2), RunsAll ? SmallRange : 1))
     for (uint64_t Y : groupsToRun(Run.groups(1), EachEnd))
       for (uint64_t X : groupsToRun(Run.groups(0), EachEnd))
-        if (Now.IsComplete && Now.IsAllowed)
+        if (Taken < Limit && Now.IsAllowed)
           runGroup({X, Y, Z});
+
+  Now.IsComplete &= Taken < Limit;
 
   // Who reads before a racing write sees nothing written; the race is the
   // fault.

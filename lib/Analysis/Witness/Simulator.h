@@ -78,7 +78,7 @@ private:
   void reportBounds(const Access &Made, const Item &Running, Place At,
                     uint64_t Size, uint64_t Length);
   void observe(const Access &Made, const Item &Running, Place At, uint64_t Size,
-               std::optional<uint32_t> Value);
+               std::optional<Moving> Value);
   void reportUnset(const Access &Made, const Item &Running, Place At);
   void reportRace(const Touch &Later, const Item &Running, Place At,
                   const Collision &Hit);
@@ -94,7 +94,12 @@ private:
   uint32_t subGroupOf(const Item &Member) const {
     return Member.Number / Now.Run.SubGroupSize;
   }
-  void stop() { Now.IsComplete = false; }
+  /// Gives up on the current group. The others can still run.
+  void stop() { Now.IsComplete = IsRunning = false; }
+  void stopTrial() {
+    stop();
+    Limit = 0;
+  }
 
   const KernelModel &Model;
   const Watch &Watched;
@@ -108,11 +113,14 @@ private:
   RaceDetector Races;
   std::vector<Cell> Cells;
   llvm::SmallVector<Cell> Scratch;
+  /// The needed instructions that each undecidable branch steps over.
+  llvm::DenseMap<Block, std::vector<const llvm::Instruction *>> Regions;
   uint64_t Taken = 0;
 
   // The state of one trial.
   Trial Now;
   uint64_t Limit = 0;
+  bool IsRunning = false;
   llvm::ArrayRef<FaultKey> Sought;
   std::vector<uint64_t> InputBits;
   /// By object, in bytes.
@@ -129,6 +137,8 @@ private:
   std::vector<Synchronisation> SubGroupSync;
   const llvm::Instruction *LastBarrier = nullptr;
   std::vector<PendingCopy> Copies;
+  /// The current group's reads of local memory that was unwritten at the time.
+  std::vector<std::pair<const Access *, Place>> EarlyReads;
   uint64_t Events = 0;
   /// After a divergence, values and accesses mean nothing.
   bool HasDiverged = false;

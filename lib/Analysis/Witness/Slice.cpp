@@ -74,6 +74,13 @@ void Slice::addRoots(const Watch &Watched) {
     if (IsObserved || Watched.Below.test(Made.Id) ||
         Watched.Beyond.test(Made.Id))
       needRun(*Made.At);
+    // The kernel's other tests of a counter show which values it expects.
+    ValueSet Index;
+    if (Watched.Beyond.test(Made.Id))
+      collectOperands(*Made.Pointer, Index);
+    for (const Value *Counter : make_filter_range(Index, IsaPred<PHINode>))
+      for (const User *Test : make_filter_range(Counter->users(), IsaPred<ICmpInst>))
+        needValue(Test);
     if (Watched.TracksValues && (IsObserved || Made.writes()))
       needValue(Made.At);
   }

@@ -114,6 +114,8 @@ struct Trial {
   Launch Run;
   /// The first occurrence of each.
   std::vector<Fault> Faults;
+  /// Reads of local memory that no work-item wrote, before or after.
+  llvm::SmallSetVector<const llvm::Instruction *, 4> UnfilledReads;
   /// Behaviour by probe; see Code::probeOf.
   std::vector<uint8_t> Coverage;
   /// How many times a whole group got to a barrier or to the end.

@@ -35,6 +35,8 @@ public:
       return expandSelection(Name);
     if (Result->isIntOrIntVectorTy() && Called.ScalarSize && !Called.IsFloat)
       return expandInteger(Name);
+    if (Called.IsFloat && Name.starts_with("is"))
+      return expandRelation(Name);
     Name.consume_front("fast_");
     return Called.IsFloat ? expandGeometry(Name) : nullptr;
   }
@@ -74,6 +76,7 @@ private:
   Value *expandInteger(StringRef Name);
   Value *expandSelection(StringRef Name);
   Value *expandGeometry(StringRef Name);
+  Value *expandRelation(StringRef Name);
   Value *expandConversion(StringRef Target);
   Value *expandVectorAccess(StringRef Name);
   Value *expandAtomic(StringRef Operation);
@@ -133,6 +136,26 @@ Value *Expander::expandInteger(StringRef Name) {
         Result);
   }
   return nullptr;
+}
+
+/// True is 1 for a scalar and -1 for a vector's lane.
+Value *Expander::expandRelation(StringRef Name) {
+  auto Predicate = StringSwitch<CmpInst::Predicate>(Name)
+                       .Cases({"isequal", "isinf"}, CmpInst::FCMP_OEQ)
+                       .Case("isnotequal", CmpInst::FCMP_UNE)
+                       .Case("isgreater", CmpInst::FCMP_OGT)
+                       .Case("isgreaterequal", CmpInst::FCMP_OGE)
+                       .Cases({"isless", "isfinite"}, CmpInst::FCMP_OLT)
+                       .Case("islessequal", CmpInst::FCMP_OLE)
+                       .Cases({"isnan", "isunordered"}, CmpInst::FCMP_UNO)
+                       .Default(CmpInst::BAD_FCMP_PREDICATE);
+  if (Predicate == CmpInst::BAD_FCMP_PREDICATE)
+    return nullptr;
+  Value *Left = Call.getArgOperand(0);
+  Value *Right = Call.arg_size() > 1 ? Call.getArgOperand(1) : ConstantFP::getInfinity(Left->getType());
+  if (Call.arg_size() == 1)
+    Left = Build.CreateUnaryIntrinsic(Intrinsic::fabs, Left);
+  return Build.CreateIntCast(Build.CreateFCmp(Predicate, Left, Right), Result, Result->isVectorTy());
 }
 
 Value *Expander::expandGeometry(StringRef Name) {
