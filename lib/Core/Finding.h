@@ -45,8 +45,10 @@ struct Note {
 struct Claim {
   Location At;
   std::string Keyword;
+  /// Also messages elsewhere that have a note on this line.
+  bool CoversNotes = false;
 
-  auto fields() { return std::tie(At, Keyword); }
+  auto fields() { return std::tie(At, Keyword, CoversNotes); }
 };
 
 enum class Severity : uint8_t { Warning, Error };

@@ -1,25 +1,29 @@
 #include "Frontend/Diagnostics.h"
 #include "Core/Extensions.h"
 #include "Frontend/Locations.h"
-#include "clang/AST/Decl.h"
+#include "clang/AST/ASTContext.h"
 #include "clang/Basic/DiagnosticParse.h"
 #include "clang/Basic/DiagnosticSema.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Lex/Lexer.h"
-#include "clang/Sema/Sema.h"
 
 using namespace clang;
 
 namespace clcheck {
 
-static bool namesLocalMemory(const Diagnostic &Info, Sema &Semantics) {
-  const FunctionDecl *Function = Semantics.getCurFunctionDecl();
-  if (!Function || Info.getArgKind(0) != DiagnosticsEngine::ak_declarationname)
+static bool namesLocalMemory(const Diagnostic &Info, const ASTContext &Context) {
+  // Clang analyses each function as soon as it has parsed it.
+  const FunctionDecl *Function = nullptr;
+  for (const Decl *Next : Context.getTranslationUnitDecl()->decls())
+    if (isa<FunctionDecl>(Next) && !Next->isImplicit())
+      Function = cast<FunctionDecl>(Next);
+  if (!Function)
     return false;
-  auto Name = DeclarationName::getFromOpaqueInteger(Info.getRawArg(0));
+  SmallString<128> Message;
+  Info.FormatDiagnostic(Message);
   return llvm::any_of(Function->decls(), [&](const Decl *Candidate) {
     const auto *Variable = dyn_cast<VarDecl>(Candidate);
-    return Variable && Variable->getDeclName() == Name &&
+    return Variable && Message.starts_with("variable '" + Variable->getNameAsString() + "'") &&
            Variable->getType().getAddressSpace() == LangAS::opencl_local;
   });
 }
@@ -37,7 +41,7 @@ bool DiagnosticCollector::isWrong(const Diagnostic &Info) const {
   case diag::warn_sometimes_uninit_var:
   case diag::warn_maybe_uninit_var:
     // Clang does not know that another work-item may have set it.
-    return namesLocalMemory(Info, Compiler.getSema());
+    return namesLocalMemory(Info, Compiler.getASTContext());
   default:
     return false;
   }

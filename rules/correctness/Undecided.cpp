@@ -91,8 +91,7 @@ private:
               : "it may fail for launches or arguments that nothing rules out",
           State};
     case Reason::UnknownDimensions:
-      return {"a launch with more dimensions than the kernel reads would "
-              "repeat this access",
+      return {"nothing says how many dimensions and work-items the launch has",
               State};
     case Reason::UnknownLength:
       return {"its length is not known",

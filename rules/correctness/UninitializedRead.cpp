@@ -35,6 +35,7 @@ public:
           .note(Declared->At, "'{0}' is declared here{1}", Declared->Name,
                 IsLocal ? "; local memory starts with arbitrary contents" : "")
           .supersedes(At, "uninitialized");
+      Found.Claims.push_back({Declared->At, "variable '" + Declared->Name + "' is", /*CoversNotes=*/true});
       Words.noteCallers(Found, *Seen.FirstUse);
     }
   }

@@ -188,6 +188,21 @@ SmallVector<Comparison, 4> ControlFlow::knownAt(const Value &Subject,
   return Known;
 }
 
+Block ControlFlow::afterPreconditions() const {
+  Block Last = Ordered.front();
+  Block Certain = Last;
+  for (Block Member : Ordered) {
+    if (Loops.isLoopHeader(Member))
+      break;
+    if (Member != Certain)
+      continue;
+    if (any_of(*Member, IsaPred<AssumeInst>))
+      Last = Member;
+    Certain = rejoinOf(Member);
+  }
+  return Last;
+}
+
 const Loop *ControlFlow::loopCarrying(const PHINode &Phi) const {
   return Loops.isLoopHeader(Phi.getParent()) ? Loops.getLoopFor(Phi.getParent())
                                              : nullptr;

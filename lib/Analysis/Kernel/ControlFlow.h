@@ -48,6 +48,11 @@ public:
   llvm::SmallVector<Comparison, 4> knownAt(const llvm::Value &Subject,
                                            Position Where) const;
 
+  /// The last block with a __builtin_assume that every work-item runs before
+  /// any loop, or else the first block. What is known there is known of the
+  /// launch.
+  Block afterPreconditions() const;
+
   /// The loop whose header Phi is in, or null.
   const llvm::Loop *loopCarrying(const llvm::PHINode &Phi) const;
 

@@ -1,6 +1,5 @@
 #include "Analysis/Kernel/CopyWindows.h"
 #include "Analysis/Proof/Prover.h"
-#include "llvm/IR/InstIterator.h"
 
 using namespace llvm;
 
@@ -84,26 +83,18 @@ Term Prover::overlaps(const Access &First, const Access &Second,
                    Logic->apply(Op::ULess, BackGap, Two.spanOf(Second))})});
 }
 
-/// A dimension in which the kernel cannot tell its work-items apart, though the
-/// launch may have several there.
-static bool hasBlindDimension(const KernelModel &Model,
-                              const MemoryObject &Object) {
-  const LaunchFacts &Facts = Model.Kernel.Facts;
-  if (Facts.Dimensions ||
-      (Facts.LocalSize && Object.Space == AddressSpace::Local))
-    return false;
-  return none_of(instructions(Model.Kernel.Body), [](const Instruction &Step) {
-    Query Asks = queryOf(Step);
-    return Asks != Query::None &&
-           dimensionOf(cast<CallBase>(Step)).value_or(2) == 2;
-  });
+/// With nothing stated, some launch has work-items that the kernel cannot tell
+/// apart, or whose ids overflow its arithmetic. Asking the solver only takes
+/// time.
+static bool isLaunchOpen(const LaunchFacts &Facts, const MemoryObject &Object) {
+  return !Facts.Dimensions && !(Facts.LocalSize && Object.Space == AddressSpace::Local);
 }
 
 Prover::Outcome Prover::provePair(const Access &First, const Access &Second,
                                   const MemoryObject &Object) {
   if (!First.IsResolved || !Second.IsResolved)
     return Reason::UnknownPointer;
-  if (hasBlindDimension(Model, Object))
+  if (isLaunchOpen(Model.Kernel.Facts, Object))
     return Reason::UnknownDimensions;
   if (!engine())
     return Reason::NoSolver;

@@ -37,7 +37,8 @@ SymbolicItem::SymbolicItem(const KernelModel &Model, Solver &Logic,
 Term SymbolicItem::ranged(const Twine &Label, const ConstantRange &Range) {
   if (const APInt *Only = Range.getSingleElement())
     return Logic.number(*Only);
-  return Logic.resize(Logic.unknown(Label, Range.getActiveBits()), 64);
+  unsigned Width = Range.getBitWidth();
+  return Logic.resize(Logic.unknown(Label, Range.isEmptySet() ? Width : Range.getActiveBits()), Width);
 }
 
 Term SymbolicItem::within(Term Value, const ConstantRange &Range) {
@@ -382,11 +383,12 @@ Term SymbolicItem::value(const Value &Computed, unsigned Lane) {
     Result =
         Logic.join(Logic.number(Object->Id, ObjectIdWidth), Logic.number(0));
   } else if (const auto *Passed = dyn_cast<Argument>(&Computed)) {
-    std::optional<APInt> Stated = Model.Kernel.statedValue(*Passed);
-    Result = Stated ? Logic.number(*Stated)
-                    : Logic.unknown(
-                          formatv("argument{0}.{1}", Passed->getArgNo(), Lane),
-                          widthOf(Computed));
+    ConstantRange Range = ConstantRange::getFull(widthOf(Computed));
+    if (Passed->getType()->isIntegerTy())
+      Range = Model.Bounds.of(*Passed, {Model.Flow.afterPreconditions()});
+    if (std::optional<APInt> Stated = Model.Kernel.statedValue(*Passed))
+      Range = *Stated;
+    Result = ranged(formatv("argument{0}.{1}", Passed->getArgNo(), Lane), Range);
   } else if (const auto *Step = dyn_cast<Instruction>(&Computed)) {
     // Should the value depend on itself, that use finds it open.
     Term Open = open(*Step, Lane);

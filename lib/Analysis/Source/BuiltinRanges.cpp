@@ -17,6 +17,11 @@ Interval rangeOfType(QualType Type, const ASTContext &Context) {
   return {-Interval::Infinity, Interval::Infinity, false, false};
 }
 
+bool isSizeType(QualType Type) {
+  const auto *Alias = Type->getAs<TypedefType>();
+  return Alias && Alias->getDecl()->getName() == "size_t";
+}
+
 Interval convertTo(Interval Value, QualType Type, const ASTContext &Context) {
   Interval Whole = rangeOfType(Type, Context);
   if (std::isfinite(Whole.High))

@@ -10,6 +10,8 @@ namespace clcheck {
 /// Every value of the type, or of its lanes or elements.
 Interval rangeOfType(clang::QualType Type, const clang::ASTContext &Context);
 
+bool isSizeType(clang::QualType Type);
+
 /// What a value becomes when it is converted to Type.
 Interval convertTo(Interval Value, clang::QualType Type,
                    const clang::ASTContext &Context);

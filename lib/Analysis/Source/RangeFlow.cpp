@@ -443,6 +443,8 @@ void Flow::widen(const State &Before, State &After) const {
     Range = Range.withBounds(Range.Low < Old.Low ? Whole.Low : Old.Low,
                              Range.High > Old.High ? Whole.High : Old.High);
     Range.IsStated = false;
+    // A size_t that counts passes is a count of things, like an id.
+    Range.IsSize |= isSizeType(Declared->getType());
   }
   llvm::erase_if(After.Memory, [&](const Remembered &Known) {
     return !llvm::is_contained(Before.Memory, Known);

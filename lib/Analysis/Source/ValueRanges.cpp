@@ -52,8 +52,7 @@ std::vector<Interval> ValueRanges::parametersOf(const FunctionDecl &Function) {
     if (Passed.isEmpty()) {
       Passed = rangeOfType(Type, Source.context());
       // A helper that no one calls yet takes its ids and sizes as size_t.
-      const auto *Alias = Type->getAs<TypedefType>();
-      Passed.IsSize = Alias && Alias->getDecl()->getName() == "size_t";
+      Passed.IsSize = isSizeType(Type);
     }
     Ranges.push_back(Passed);
   }

@@ -41,7 +41,7 @@ void LaunchSpace::findInputs() {
                           ? Stated->getSExtValue()
                           : static_cast<int64_t>(Stated->getZExtValue());
     for (const Comparison &Assumed :
-         Model.Flow.knownAt(Passed, {&Model.Kernel.Body.getEntryBlock()}))
+         Model.Flow.knownAt(Passed, {Model.Flow.afterPreconditions()}))
       if (const auto *Fixed = dyn_cast<ConstantInt>(Assumed.Other))
         if (Assumed.Predicate == CmpInst::ICMP_EQ && !Played.Stated)
           Played.Stated = Fixed->getSExtValue();
@@ -214,6 +214,7 @@ void LaunchSpace::findSizes() {
   for (uint64_t Length : Lengths)
     Add(Length, Length, std::min<uint64_t>(Length, 4));
   if (!IsLine) {
+    Add(2, 2, 2);
     for (uint64_t Length : Lengths) {
       for (uint64_t Other : {1, 2, 4, 8, 16}) {
         if (Length * Other > 256 && Other > 1)

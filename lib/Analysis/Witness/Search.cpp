@@ -61,8 +61,9 @@ private:
 static bool isSameProblem(const FaultKey &First, const FaultKey &Second) {
   if (First.isRace() && Second.isRace())
     return FaultKey{Second.Kind, First.At, First.Other} == Second;
-  return First.Kind == Second.Kind && First.At == Second.At &&
-         (First.Kind == FaultKind::Divergence || First.Other == Second.Other);
+  if (First.Kind == FaultKind::Divergence && Second.Kind == First.Kind)
+    return First.At == Second.At || First.Other == Second.Other;
+  return First == Second;
 }
 
 /// Equal values do not excuse a race: they come of an argument being zero.

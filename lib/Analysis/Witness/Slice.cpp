@@ -79,8 +79,8 @@ void Slice::addRoots(const Watch &Watched) {
     if (Watched.Beyond.test(Made.Id))
       collectOperands(*Made.Pointer, Index);
     for (const Value *Counter : make_filter_range(Index, IsaPred<PHINode>))
-      for (const User *Test : make_filter_range(Counter->users(), IsaPred<ICmpInst>))
-        needValue(Test);
+      for (const User *By : Counter->users())
+        needValue(dyn_cast<ICmpInst>(By));
     if (Watched.TracksValues && (IsObserved || Made.writes()))
       needValue(Made.At);
   }

@@ -1,0 +1,20 @@
+find_package(GTest QUIET)
+if(NOT GTest_FOUND)
+  clcheck_missing("GoogleTest" libgtest-dev)
+endif()
+find_program(CLCHECK_LIT lit HINTS ${LLVM_TOOLS_BINARY_DIR})
+if(NOT CLCHECK_LIT)
+  clcheck_missing("lit and FileCheck" llvm-22-tools)
+endif()
+
+add_executable(unit-tests unit/BuildLogTest.cpp unit/DevicesTest.cpp unit/LaunchFactsTest.cpp)
+target_link_libraries(unit-tests PRIVATE clcheck-base GTest::gtest_main)
+target_compile_definitions(unit-tests PRIVATE LOG_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}/unit/logs/")
+set_target_properties(unit-tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+add_test(NAME unit COMMAND unit-tests)
+
+add_library(failing-driver MODULE support/FailingDriver.cpp)
+target_link_libraries(failing-driver PRIVATE clcheck::opencl-headers)
+
+configure_file(lit.site.cfg.py.in lit.site.cfg.py @ONLY)
+add_test(NAME lit COMMAND ${CLCHECK_LIT} --succinct --verbose ${CMAKE_CURRENT_BINARY_DIR})

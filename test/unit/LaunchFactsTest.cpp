@@ -1,0 +1,43 @@
+#include "Core/LaunchFacts.h"
+#include <gtest/gtest.h>
+
+using namespace clcheck;
+
+namespace {
+
+std::optional<int64_t> evaluate(llvm::StringRef Text) {
+  std::optional<SizeExpression> Parsed = llvm::expectedToOptional(SizeExpression::parse(Text));
+  if (!Parsed)
+    return std::nullopt;
+  return Parsed->evaluate([](llvm::StringRef Name) { return Name == "w" ? 10 : 3; });
+}
+
+TEST(SizeExpression, FollowsPrecedence) {
+  EXPECT_EQ(evaluate("w*h"), 30);
+  EXPECT_EQ(evaluate(" (w + 2) * h - 1 "), 35);
+  EXPECT_EQ(evaluate("w-h-1"), 6);
+  EXPECT_EQ(evaluate("1+w/h*2"), 7);
+  EXPECT_EQ(evaluate("0x10+010"), 26);
+}
+
+TEST(SizeExpression, RejectsWhatIsNoLength) {
+  for (const char *Text : {"", "w*", "(w", "w h", "1.5", "-1", "w/0", "9223372036854775807*2"})
+    EXPECT_EQ(evaluate(Text), std::nullopt) << Text;
+}
+
+TEST(LaunchFacts, OmittedDimensionsAreOne) {
+  LaunchFacts Facts;
+  EXPECT_EQ(toString(Facts.add("local-size", "16, 4")), "");
+  EXPECT_EQ(toString(Facts.add("global-offset", "8")), "");
+  EXPECT_EQ(Facts.LocalSize, (Extent{16, 4, 1}));
+  EXPECT_EQ(Facts.GlobalOffset, (Extent{8, 0, 0}));
+}
+
+TEST(LaunchFacts, MayBeRepeatedButNotContradicted) {
+  LaunchFacts Facts;
+  EXPECT_EQ(toString(Facts.add("arg", "n=-4")), "");
+  EXPECT_EQ(toString(Facts.add("arg", "n=-0x4")), "");
+  EXPECT_EQ(toString(Facts.add("arg", "n=4")), "arg=n=4 contradicts arg=n=-4");
+}
+
+} // namespace
