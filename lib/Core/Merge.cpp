@@ -7,9 +7,12 @@ namespace clcheck {
 
 static bool claims(const Finding &Holder, const Finding &Diagnostic) {
   return any_of(Holder.Claims, [&](const Claim &Held) {
-    auto IsThere = [&](const Note &Added) { return Held.At.sharesLineWith(Added.At); };
+    auto IsThere = [&](const Note &Added) {
+      return Held.At.sharesLineWith(Added.At);
+    };
     return StringRef(Diagnostic.Message).contains(Held.Keyword) &&
-           (Held.At.sharesLineWith(Diagnostic.At) || (Held.CoversNotes && any_of(Diagnostic.Notes, IsThere)));
+           (Held.At.sharesLineWith(Diagnostic.At) ||
+            (Held.CoversNotes && any_of(Diagnostic.Notes, IsThere)));
   });
 }
 

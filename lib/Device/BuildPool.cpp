@@ -106,7 +106,6 @@ void BuildPool::advance(Worker &Next) {
 
 void BuildPool::advance() {
   // Choosing devices adds workers, which invalidates iterators.
-  // NOLINTNEXTLINE(modernize-loop-convert)
   for (size_t Index = 0; Index < Workers.size(); ++Index)
     advance(Workers[Index]);
 }

@@ -110,8 +110,9 @@ Profile profileOf(const DeviceInfo &Device) {
         formatv("POCL_DEVICE_ADDRESS_BITS={0}", Device.AddressBits)};
     break;
   case DriverFamily::Nvidia:
+    // Its compiler knows the bare keyword, which inline PTX is written with.
     Result.Macros = {formatv("__NV_CL_C_VERSION={0}", Result.DeviceVersion),
-                     "__NVPTX__=1"};
+                     "__NVPTX__=1", "asm=__asm__"};
     break;
   case DriverFamily::Intel:
   case DriverFamily::Oclgrind:

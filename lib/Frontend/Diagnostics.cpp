@@ -11,7 +11,8 @@ using namespace clang;
 
 namespace clcheck {
 
-static bool namesLocalMemory(const Diagnostic &Info, const ASTContext &Context) {
+static bool namesLocalMemory(const Diagnostic &Info,
+                             const ASTContext &Context) {
   // Clang analyses each function as soon as it has parsed it.
   const FunctionDecl *Function = nullptr;
   for (const Decl *Next : Context.getTranslationUnitDecl()->decls())
@@ -23,7 +24,9 @@ static bool namesLocalMemory(const Diagnostic &Info, const ASTContext &Context) 
   Info.FormatDiagnostic(Message);
   return llvm::any_of(Function->decls(), [&](const Decl *Candidate) {
     const auto *Variable = dyn_cast<VarDecl>(Candidate);
-    return Variable && Message.starts_with("variable '" + Variable->getNameAsString() + "'") &&
+    return Variable &&
+           Message.starts_with("variable '" + Variable->getNameAsString() +
+                               "'") &&
            Variable->getType().getAddressSpace() == LangAS::opencl_local;
   });
 }
@@ -70,7 +73,11 @@ void DiagnosticCollector::HandleDiagnostic(DiagnosticsEngine::Level Level,
       Collected.back().Found.note(At, "{0}", Message);
     return;
   }
-  DroppedLast = Level < DiagnosticsEngine::Warning || isWrong(Info);
+  // INFINITY, for one, is warned about as a macro and again as a value.
+  bool Repeats = !Collected.empty() && Level == DiagnosticsEngine::Warning &&
+                 Collected.back().Id == Info.getID() && At.Line &&
+                 Collected.back().Found.At.place() == At.place();
+  DroppedLast = Level < DiagnosticsEngine::Warning || Repeats || isWrong(Info);
   if (DroppedLast)
     return;
 

@@ -3,7 +3,6 @@
 #include "Core/Rule.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/Constants.h"
-#include <set>
 
 using namespace llvm;
 
@@ -177,23 +176,24 @@ private:
 class DataRace final : public Rule {
 public:
   void checkKernel(KernelFacts &Kernel, Reporter &Report) override {
-    // One missing barrier makes many pairs race, all after the same barrier.
-    std::set<std::pair<const MemoryObject *, const Instruction *>> Gaps;
-    SmallPtrSet<const Instruction *, 8> Involved;
+    // One missing barrier makes many pairs race, and one pair may race both
+    // within groups and between them.
+    std::vector<const Fault *> Reported;
     for (FaultKind Kind :
          {FaultKind::RaceInGroup, FaultKind::RaceBetweenGroups}) {
+      SmallPtrSet<const Instruction *, 8> Involved;
+      for (const Fault *Known : Reported)
+        Involved.insert_range(std::array{Known->Key.At, Known->Key.Other});
       for (const Witness *Shown : Kernel.faults({Kind})) {
         const Fault &Seen = Shown->Seen;
-        bool IsNewGap =
-            Gaps.emplace(Seen.Object,
-                         Kind == FaultKind::RaceInGroup
-                             ? Seen.LastBarrier
-                             : &Kernel.model().Flow.blocks().front()->front())
-                .second;
-        bool IsNewPair = Involved.insert(Seen.Key.At).second;
-        IsNewPair |= Involved.insert(Seen.Key.Other).second;
-        if (IsNewGap && IsNewPair)
-          RaceReport(*Shown, Kernel).report(Report);
+        if ((Involved.contains(Seen.Key.At) &&
+             Involved.contains(Seen.Key.Other)) ||
+            any_of(Reported, [&](const Fault *Known) {
+              return Known->sharesGapWith(Seen);
+            }))
+          continue;
+        Reported.push_back(&Seen);
+        RaceReport(*Shown, Kernel).report(Report);
       }
     }
   }

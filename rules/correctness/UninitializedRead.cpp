@@ -35,7 +35,9 @@ public:
           .note(Declared->At, "'{0}' is declared here{1}", Declared->Name,
                 IsLocal ? "; local memory starts with arbitrary contents" : "")
           .supersedes(At, "uninitialized");
-      Found.Claims.push_back({Declared->At, "variable '" + Declared->Name + "' is", /*CoversNotes=*/true});
+      Found.Claims.push_back({Declared->At,
+                              "variable '" + Declared->Name + "' is",
+                              /*CoversNotes=*/true});
       Words.noteCallers(Found, *Seen.FirstUse);
     }
   }

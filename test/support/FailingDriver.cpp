@@ -36,7 +36,8 @@ cl_int answerText(const char *Text, void *Into, size_t *Needed) {
 
 cl_int platformInfo(cl_platform_id, cl_platform_info Name, size_t, void *Into,
                     size_t *Needed) {
-  return answerText(Name == CL_PLATFORM_EXTENSIONS ? "cl_khr_icd" : "Failing", Into, Needed);
+  return answerText(Name == CL_PLATFORM_EXTENSIONS ? "cl_khr_icd" : "Failing",
+                    Into, Needed);
 }
 
 cl_int deviceInfo(cl_device_id, cl_device_info Name, size_t, void *Into,
@@ -65,7 +66,8 @@ cl_int platforms(cl_uint, cl_platform_id *Into, cl_uint *Count) {
   Functions.clGetPlatformInfo = platformInfo;
   Functions.clGetDeviceInfo = deviceInfo;
   Functions.clBuildProgram = build;
-  Functions.clGetDeviceIDs = [](auto, auto, auto, cl_device_id *Devices, cl_uint *Found) {
+  Functions.clGetDeviceIDs = [](auto, auto, auto, cl_device_id *Devices,
+                                cl_uint *Found) {
     if (Devices)
       *Devices = handle<cl_device_id>();
     if (Found)
@@ -73,11 +75,13 @@ cl_int platforms(cl_uint, cl_platform_id *Into, cl_uint *Count) {
     return CL_SUCCESS;
   };
   Functions.clCreateContext = [](auto...) { return handle<cl_context>(); };
-  Functions.clCreateProgramWithSource = [](auto, auto, const char **Sources, auto, auto) {
+  Functions.clCreateProgramWithSource = [](auto, auto, const char **Sources,
+                                           auto, auto) {
     Only.Source = Sources[0];
     return handle<cl_program>();
   };
-  Functions.clGetProgramBuildInfo = [](auto, auto, auto, auto, void *Log, size_t *Needed) {
+  Functions.clGetProgramBuildInfo = [](auto, auto, auto, auto, void *Log,
+                                       size_t *Needed) {
     return answerText("", Log, Needed);
   };
   Functions.clCreateKernelsInProgram = [](auto...) { return CL_SUCCESS; };

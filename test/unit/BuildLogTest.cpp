@@ -15,8 +15,9 @@ Lines summarize(llvm::StringRef Text) {
   BuildLog Log = parseBuildLog(Text);
   Lines Summary;
   for (const Finding &Found : Log.Findings)
-    Summary.push_back(llvm::formatv("{0}:{1} {2}: {3}", Found.At.Line, Found.At.Column,
-                                    nameOf(Found.Level), Found.Message));
+    Summary.push_back(llvm::formatv("{0}:{1} {2}: {3}", Found.At.Line,
+                                    Found.At.Column, nameOf(Found.Level),
+                                    Found.Message));
   for (const std::string &Remark : Log.Remarks)
     Summary.push_back("? " + Remark);
   return Summary;
@@ -39,7 +40,9 @@ TEST(BuildLog, ChatterIsNothing) {
 TEST(BuildLog, OneWarningReadsAlikeInEveryFormat) {
   for (const char *Name : {"nvidia-580-warning", "intel-cpu-2026-warning",
                            "oclgrind-21.10-warning", "rusticl-22.3-opt-Werror"})
-    EXPECT_EQ(read(Name), Lines{"3:12 warning: equality comparison result unused"}) << Name;
+    EXPECT_EQ(read(Name),
+              Lines{"3:12 warning: equality comparison result unused"})
+        << Name;
 }
 
 TEST(BuildLog, NotesBelongToTheirDiagnostic) {
@@ -59,12 +62,15 @@ TEST(BuildLog, HeadersKeepTheirNames) {
 }
 
 TEST(BuildLog, PoclPlacesAMacroAtItsUse) {
-  EXPECT_EQ(read("pocl-3.1-macro"), Lines{"5:14 error: use of undeclared identifier 'missing'"});
-  EXPECT_EQ(read("pocl-3.1-opt-D-string"), Lines{"1:23 error: use of undeclared identifier 'ab'"});
+  EXPECT_EQ(read("pocl-3.1-macro"),
+            Lines{"5:14 error: use of undeclared identifier 'missing'"});
+  EXPECT_EQ(read("pocl-3.1-opt-D-string"),
+            Lines{"1:23 error: use of undeclared identifier 'ab'"});
 }
 
 TEST(BuildLog, PoclsRepetitionIsDropped) {
-  EXPECT_EQ(llvm::count(read("pocl-3.1-warning-kinds"), "1:2 warning: look here"), 1);
+  EXPECT_EQ(
+      llvm::count(read("pocl-3.1-warning-kinds"), "1:2 warning: look here"), 1);
 }
 
 TEST(BuildLog, AFailedLinkIsOneError) {
@@ -79,12 +85,18 @@ TEST(BuildLog, AFailedLinkIsOneError) {
 
 TEST(BuildLog, BackEndsHaveNoPlace) {
   EXPECT_EQ(read("nvidia-580-recursion"),
-            Lines{"0:0 warning: Stack size for entry function 'k' cannot be statically determined"});
-  EXPECT_TRUE(read("nvidia-580-params-too-big").at(0).starts_with("0:0 error: Formal parameter space"));
-  EXPECT_EQ(read("nvidia-580-foreign-asm").at(0), "0:0 error: Parsing error near 'st': syntax error");
-  EXPECT_EQ(read("intel-cpu-2026-recursion"),
-            Lines{"0:0 error: Unsupported recursive call in function: k f.cached"});
-  EXPECT_EQ(read("intel-cpu-2026-foreign-asm"), Lines{"1:2 error: invalid instruction mnemonic 'v_mov_b32'"});
+            Lines{"0:0 warning: Stack size for entry function 'k' cannot be "
+                  "statically determined"});
+  EXPECT_TRUE(read("nvidia-580-params-too-big")
+                  .at(0)
+                  .starts_with("0:0 error: Formal parameter space"));
+  EXPECT_EQ(read("nvidia-580-foreign-asm").at(0),
+            "0:0 error: Parsing error near 'st': syntax error");
+  EXPECT_EQ(
+      read("intel-cpu-2026-recursion"),
+      Lines{"0:0 error: Unsupported recursive call in function: k f.cached"});
+  EXPECT_EQ(read("intel-cpu-2026-foreign-asm"),
+            Lines{"1:2 error: invalid instruction mnemonic 'v_mov_b32'"});
   EXPECT_EQ(read("ocloc-22.43-error").size(), 1U);
 }
 
@@ -96,8 +108,9 @@ TEST(BuildLog, WhatIsNotUnderstoodIsKept) {
 }
 
 TEST(BuildLog, QuotedSourceIsNoDiagnostic) {
-  EXPECT_EQ(summarize("a.cl:2:1: warning: unused label\nerror: return;\n^~~~~~\n"),
-            Lines{"2:1 warning: unused label"});
+  EXPECT_EQ(
+      summarize("a.cl:2:1: warning: unused label\nerror: return;\n^~~~~~\n"),
+      Lines{"2:1 warning: unused label"});
 }
 
 } // namespace

@@ -7,14 +7,21 @@ namespace {
 
 /// The CPU comes first, as on most machines that have both.
 Inventory workstation() {
-  auto Device = [](uint32_t Index, DeviceType Type, const char *Name, const char *Platform) {
-    return DeviceInfo{.Index = Index, .Type = Type, .Name = Name,
-                      .Version = "OpenCL 3.0 CUDA", .PlatformName = Platform, .CanBuild = true};
+  auto Device = [](uint32_t Index, DeviceType Type, const char *Name,
+                   const char *Platform) {
+    return DeviceInfo{.Index = Index,
+                      .Type = Type,
+                      .Name = Name,
+                      .Version = "OpenCL 3.0 CUDA",
+                      .PlatformName = Platform,
+                      .CanBuild = true};
   };
   return {.Platforms = {
-              {.Devices = {Device(0, DeviceType::Cpu, "cpu-haswell", "Portable Computing Language")}},
-              {.Devices = {Device(1, DeviceType::Gpu, "NVIDIA H100", "NVIDIA CUDA"),
-                           Device(2, DeviceType::Gpu, "NVIDIA H200", "NVIDIA CUDA")}}}};
+              {.Devices = {Device(0, DeviceType::Cpu, "cpu-haswell",
+                                  "Portable Computing Language")}},
+              {.Devices = {
+                   Device(1, DeviceType::Gpu, "NVIDIA H100", "NVIDIA CUDA"),
+                   Device(2, DeviceType::Gpu, "NVIDIA H200", "NVIDIA CUDA")}}}};
 }
 
 std::string chosen(llvm::StringRef Choice) {
@@ -37,13 +44,16 @@ TEST(Devices, AreChosenByTypeIndexOrName) {
   EXPECT_EQ(chosen("h200"), "2");
   EXPECT_EQ(chosen("200"), "2");
   EXPECT_EQ(chosen("PoCL"), "0");
-  EXPECT_TRUE(chosen("3").starts_with("no device matches --device=3: found 0: "));
+  EXPECT_TRUE(
+      chosen("3").starts_with("no device matches --device=3: found 0: "));
 }
 
 TEST(Devices, AProfileHasTheDriversMacros) {
   Profile Nvidia = profileOf(allDevices(workstation())[1]);
   EXPECT_EQ(Nvidia.DeviceVersion, 300U);
-  EXPECT_EQ(Nvidia.Macros.at(0), "__NV_CL_C_VERSION=300");
+  EXPECT_EQ(Nvidia.Macros,
+            (std::vector<std::string>{"__NV_CL_C_VERSION=300", "__NVPTX__=1",
+                                      "asm=__asm__"}));
 }
 
 } // namespace

@@ -6,10 +6,12 @@ using namespace clcheck;
 namespace {
 
 std::optional<int64_t> evaluate(llvm::StringRef Text) {
-  std::optional<SizeExpression> Parsed = llvm::expectedToOptional(SizeExpression::parse(Text));
+  std::optional<SizeExpression> Parsed =
+      llvm::expectedToOptional(SizeExpression::parse(Text));
   if (!Parsed)
     return std::nullopt;
-  return Parsed->evaluate([](llvm::StringRef Name) { return Name == "w" ? 10 : 3; });
+  return Parsed->evaluate(
+      [](llvm::StringRef Name) { return Name == "w" ? 10 : 3; });
 }
 
 TEST(SizeExpression, FollowsPrecedence) {
@@ -21,7 +23,8 @@ TEST(SizeExpression, FollowsPrecedence) {
 }
 
 TEST(SizeExpression, RejectsWhatIsNoLength) {
-  for (const char *Text : {"", "w*", "(w", "w h", "1.5", "-1", "w/0", "9223372036854775807*2"})
+  for (const char *Text :
+       {"", "w*", "(w", "w h", "1.5", "-1", "w/0", "9223372036854775807*2"})
     EXPECT_EQ(evaluate(Text), std::nullopt) << Text;
 }
 

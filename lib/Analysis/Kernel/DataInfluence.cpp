@@ -3,6 +3,7 @@
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Operator.h"
 #include "llvm/IR/PatternMatch.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 using namespace llvm;
 using namespace llvm::PatternMatch;
@@ -96,7 +97,7 @@ std::optional<Spread> DataInfluence::onRunning(Block Member) const {
   return Result;
 }
 
-bool DataInfluence::followsHandshake(Block Member) const {
+bool DataInfluence::followsHandshake(Block Member, AddressSpace Space) const {
   for (const DomTreeNode *Node = Flow.Dominators.getNode(Member)->getIDom();
        Node; Node = Node->getIDom()) {
     Block Branching = Node->getBlock();
@@ -106,7 +107,7 @@ bool DataInfluence::followsHandshake(Block Member) const {
     // A range test on a reserved slot orders nothing.
     const auto *Compare = dyn_cast<ICmpInst>(Condition);
     const Loop *Around = Flow.Loops.getLoopFor(Branching);
-    if (!Compare || Compare->isEquality() ||
+    if ((Space != AddressSpace::Local && (!Compare || Compare->isEquality())) ||
         (Around && Around->isLoopExiting(Branching) &&
          !Around->contains(Member)))
       return true;
@@ -130,8 +131,11 @@ public:
       return Data.on(Index).has_value();
     if (++Steps > MostSteps)
       return true;
-    if (is_contained(Active, std::pair(&Index, Towards)))
-      return false;
+    // A counter does not outgrow its own earlier value, but nothing is limited
+    // by what it limits.
+    if (auto *Again = find(Active, std::pair(&Index, Towards));
+        Again != Active.end())
+      return static_cast<size_t>(Again - Active.begin()) < Asking;
     Active.emplace_back(&Index, Towards);
     bool Result = inspect(cast<Instruction>(Index), Towards, Where) &&
                   !isTested(Index, Flow.knownAt(Index, Where), Towards, Where);
@@ -142,13 +146,13 @@ public:
 private:
   bool isTested(const Value &Index, ArrayRef<Comparison> Known, Side Towards,
                 Position Where) {
+    SaveAndRestore Outer(Asking, Active.size());
     return any_of(Known, [&](const Comparison &Holds) {
       CmpInst::Predicate Is = Holds.Predicate;
       bool Caps = ICmpInst::isLT(Is) || ICmpInst::isLE(Is);
       bool Bounds = Is == CmpInst::ICMP_EQ ||
                     (Is != CmpInst::ICMP_NE && Caps == (Towards == Side::High));
-      return Bounds && !is_contained(Active, std::pair(Holds.Other, Towards)) &&
-             !isUnlimited(*Holds.Other, Towards, Where);
+      return Bounds && !isUnlimited(*Holds.Other, Towards, Where);
     });
   }
 
@@ -212,6 +216,7 @@ private:
   bool hasOwnBound(const Loop &Carrier) {
     SmallVector<BasicBlock *> Exits;
     Carrier.getExitingBlocks(Exits);
+    SaveAndRestore Outer(Asking, Active.size());
     return any_of(Exits, [&](Block Exit) {
       ValueSet Parts;
       collectOperands(*conditionOf(Exit), Parts);
@@ -318,6 +323,8 @@ private:
   const ControlFlow &Flow;
   uint64_t Length;
   SmallVector<std::pair<const Value *, Side>> Active;
+  /// How many of those wait to learn whether something limits them.
+  size_t Asking = 0;
   unsigned Steps = 0;
 };
 

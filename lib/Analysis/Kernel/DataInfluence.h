@@ -30,9 +30,10 @@ public:
   /// in "if (i < count[0])".
   bool isLimitedByData(const Access &Made) const;
 
-  /// Whether work-items get to Member only after waiting on an atomic or
-  /// winning one. Such protocols order accesses without a barrier.
-  bool followsHandshake(Block Member) const;
+  /// Whether work-items get to Member only after waiting on an atomic or, for
+  /// global memory, winning one. Such protocols order accesses without a
+  /// barrier.
+  bool followsHandshake(Block Member, AddressSpace Space) const;
 
 private:
   struct Taint {

@@ -129,7 +129,8 @@ Spread Uniformity::compute(const Instruction &Step) const {
     return Phi->hasConstantValue()
                ? Result
                : std::max(Result, Entering.lookup(Phi->getParent()));
-  if (isa<FreezeInst>(Step) || isUnsetValue(Step) || (Step.isAtomic() && !isa<StoreInst>(Step)))
+  if (isa<FreezeInst>(Step) || isUnsetValue(Step) ||
+      (Step.isAtomic() && !isa<StoreInst>(Step)))
     return Spread::Item;
   if (const auto *Call = dyn_cast<CallBase>(&Step))
     Result = computeCall(*Call, Result);

@@ -87,7 +87,8 @@ Term Prover::overlaps(const Access &First, const Access &Second,
 /// apart, or whose ids overflow its arithmetic. Asking the solver only takes
 /// time.
 static bool isLaunchOpen(const LaunchFacts &Facts, const MemoryObject &Object) {
-  return !Facts.Dimensions && !(Facts.LocalSize && Object.Space == AddressSpace::Local);
+  return !Facts.Dimensions &&
+         !(Facts.LocalSize && Object.Space == AddressSpace::Local);
 }
 
 Prover::Outcome Prover::provePair(const Access &First, const Access &Second,

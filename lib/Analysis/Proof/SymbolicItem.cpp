@@ -38,7 +38,9 @@ Term SymbolicItem::ranged(const Twine &Label, const ConstantRange &Range) {
   if (const APInt *Only = Range.getSingleElement())
     return Logic.number(*Only);
   unsigned Width = Range.getBitWidth();
-  return Logic.resize(Logic.unknown(Label, Range.isEmptySet() ? Width : Range.getActiveBits()), Width);
+  return Logic.resize(
+      Logic.unknown(Label, Range.isEmptySet() ? Width : Range.getActiveBits()),
+      Width);
 }
 
 Term SymbolicItem::within(Term Value, const ConstantRange &Range) {
@@ -388,7 +390,8 @@ Term SymbolicItem::value(const Value &Computed, unsigned Lane) {
       Range = Model.Bounds.of(*Passed, {Model.Flow.afterPreconditions()});
     if (std::optional<APInt> Stated = Model.Kernel.statedValue(*Passed))
       Range = *Stated;
-    Result = ranged(formatv("argument{0}.{1}", Passed->getArgNo(), Lane), Range);
+    Result =
+        ranged(formatv("argument{0}.{1}", Passed->getArgNo(), Lane), Range);
   } else if (const auto *Step = dyn_cast<Instruction>(&Computed)) {
     // Should the value depend on itself, that use finds it open.
     Term Open = open(*Step, Lane);

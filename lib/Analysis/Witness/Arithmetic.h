@@ -18,11 +18,11 @@ struct Cell {
 
 /// Unlike LLVM's hashes, the same in every run.
 inline uint64_t mixBits(uint64_t First, uint64_t Second) {
-  uint64_t Mixed = (First ^ llvm::rotl(Second, 29)) * 0x9E3779B97F4A7C15 + Second + 1;
+  uint64_t Mixed =
+      (First ^ llvm::rotl(Second, 29)) * 0x9E3779B97F4A7C15 + Second + 1;
   Mixed = (Mixed ^ (Mixed >> 31)) * 0xD6E8FEB86659FD93;
   return Mixed ^ (Mixed >> 32);
 }
-
 
 double toDouble(uint64_t Bits, unsigned Width);
 uint64_t fromDouble(double Number, unsigned Width);

@@ -93,7 +93,11 @@ void Code::addUnknown(const Instruction &Source, Kind Is) {
   Step &Added = add(Is, Source);
   Added.First = Sources.size();
   for (const Value *Operand : Source.operand_values())
-    if (Register Held = registerOf(*Operand); Held && !isa<UndefValue>(Operand))
+    // Samplers make no difference to made-up pixels.
+    if (Register Held = registerOf(*Operand);
+        Held && !isa<UndefValue>(Operand) &&
+        (!Operand->getType()->isTargetExtTy() ||
+         Model.Memory.objectAt(*Operand)))
       append_range(Sources, seq(Held, Held + lanesOf(*Operand->getType())));
   Added.Count = Sources.size() - Added.First;
 }

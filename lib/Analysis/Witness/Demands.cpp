@@ -159,10 +159,13 @@ Demands::Demands(const KernelModel &Model, const Code &Compiled,
       demandAccess(*Made, breadthFor(Model, Seen));
   std::optional<Spread> Influence = Model.Data.onRunning(Key.At->getParent());
   if (Key.Other)
-    Influence = std::max(Influence, Model.Data.onRunning(Key.Other->getParent()));
-  if (Key.Kind == FaultKind::UnsetRead || (Key.isRace() && Influence && Influence <= Spread::Group))
+    Influence =
+        std::max(Influence, Model.Data.onRunning(Key.Other->getParent()));
+  if (Key.Kind == FaultKind::UnsetRead ||
+      (Key.isRace() && Influence && Influence <= Spread::Group))
     Data = DataRole::Callers;
-  else if (Influence || Model.Data.on(Seen.Made ? *Seen.Made->Pointer : *Key.At))
+  else if (Influence ||
+           Model.Data.on(Seen.Made ? *Seen.Made->Pointer : *Key.At))
     Data = DataRole::Decisive;
 
   switch (Key.Kind) {
@@ -261,8 +264,8 @@ static bool isKernelsRace(const KernelModel &Model, const Fault &Seen) {
   if (Data.onRunning(Later.block()) >= Apart &&
       Data.onRunning(Earlier.block()) >= Apart)
     return false;
-  return !Data.followsHandshake(Later.block()) &&
-         !Data.followsHandshake(Earlier.block()) &&
+  return !Data.followsHandshake(Later.block(), Seen.Object->Space) &&
+         !Data.followsHandshake(Earlier.block(), Seen.Object->Space) &&
          !preparesAtomic(Model, Later) && !preparesAtomic(Model, Earlier);
 }
 

@@ -165,9 +165,8 @@ void Simulator::executeUnknown(const Step &At, Item &Running) {
   Cell Mixed;
   for (Register Source : ArrayRef(Compiled.Sources).slice(At.First, At.Count)) {
     const Cell &Part = Running.Cells[Source];
-    // Samplers are unknown, and make no difference to made-up pixels.
     Mixed = {mixBits(Mixed.Bits, Part.Bits), Part.Unset,
-             Mixed.IsUnknown || (Part.IsUnknown && Part.Bits)};
+             Mixed.IsUnknown || Part.IsUnknown};
   }
   // Lanes that were never set are common and harmless in, say, cross(a, b).
   if (At.Count > At.Source->getNumOperands())
@@ -207,9 +206,11 @@ void Simulator::skipRegion(const Step &At, Item &Running) {
           Region->second.push_back(&Skipped);
   for (const Instruction *Skipped : Region->second) {
     Taken += 2;
-    if (const auto *Call = dyn_cast<CallBase>(Skipped); Call && !Call->doesNotAccessMemory())
+    if (const auto *Call = dyn_cast<CallBase>(Skipped);
+        Call && !Call->doesNotAccessMemory())
       if (Builtin Called = builtinOf(*Call); Called.needsConvergence() ||
-          Called.Kind == CallKind::Opaque || isa<AssumeInst>(Call))
+                                             Called.Kind == CallKind::Opaque ||
+                                             isa<AssumeInst>(Call))
         return stop();
     if (Skipped->mayWriteToMemory())
       for (const Access &Made : Model.Memory.madeBy(*Skipped))
@@ -254,9 +255,15 @@ void Simulator::branch(const Step &At, Item &Running) {
 
 void Simulator::execute(Item &Running) {
   Cell *Own = Running.Cells;
-  while (IsRunning) {
+  // So that one long loop does not keep the other work-items from running.
+  constexpr uint64_t MostInARow = 250'000;
+  for (uint64_t End = Taken + MostInARow; IsRunning;) {
     if (++Taken > Limit)
       return stop();
+    if (Taken > End) {
+      Running.IsStuck = Now.IsInconclusive = true;
+      return;
+    }
     const Step &At = Compiled.Steps[Running.Next++];
     switch (At.Is) {
     case Kind::Lanewise:

@@ -118,6 +118,7 @@ void Simulator::reportRace(const Touch &Later, const Item &Running, Place At,
         Level < Later.Passes.size() &&
         Later.Passes[Level] != Earlier.Passes[Level])
       Added->PassOrder = Later.Passes[Level] - Earlier.Passes[Level];
+  crossOff(*Added);
 }
 
 void Simulator::observe(const Access &Made, const Item &Running, Place At,

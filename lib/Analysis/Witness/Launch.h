@@ -29,7 +29,8 @@ enum class DataPattern : uint8_t {
 
 inline constexpr DataPattern AllPatterns[] = {
     DataPattern::Small,    DataPattern::Extreme, DataPattern::Ascending,
-    DataPattern::Constant, DataPattern::Zero, DataPattern::Random, DataPattern::Sparse};
+    DataPattern::Constant, DataPattern::Zero,    DataPattern::Random,
+    DataPattern::Sparse};
 
 /// One complete, concrete way to run a kernel.
 struct Launch {

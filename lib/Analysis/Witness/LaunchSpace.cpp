@@ -61,9 +61,16 @@ void LaunchSpace::findInputs() {
   }
 }
 
+/// Kernels often begin by reading ids that they never use.
+static bool isUsed(const Value &Id) {
+  return any_of(Id.users(), [](const User *By) {
+    return !isa<CastInst>(By) || isUsed(*By);
+  });
+}
+
 void LaunchSpace::findUsage(const Instruction &Step) {
   const auto *Call = dyn_cast<CallBase>(&Step);
-  if (!Call)
+  if (!Call || (Call->doesNotAccessMemory() && !isUsed(*Call)))
     return;
   Builtin Called = builtinOf(*Call);
   UsesSubGroups |= Called.IsSubGroup || Called.Asks >= Query::SubGroupId;
@@ -187,6 +194,8 @@ void LaunchSpace::findSizes() {
     ArrayRef<uint64_t> Shape = Object.Declared->Lengths;
     Lengths.insert_range(Shape);
     uint64_t Width = bit_floor(Shape.back());
+    if (Width < 4)
+      continue;
     if (IsLine || Shape.size() > 1)
       Add(Width, bit_floor(Shape.take_back(2).front()), 2);
     else
@@ -283,10 +292,19 @@ void LaunchSpace::resize(Launch &Run, const Extent &Local,
 int64_t LaunchSpace::valueFor(size_t Index, const Launch &Run,
                               Habit Style) const {
   const Role &Played = Roles[Index];
+  if (Played.Stated)
+    return *Played.Stated;
+  // It may still matter to a second look, at the values.
   if (!Played.IsFree)
-    return Played.Stated.value_or(1);
-  if (!Inputs[Index].Type->isIntegerTy())
+    Style = Habit::Ragged;
+  if (!Inputs[Index].Type->isIntegerTy() && Style != Habit::Exact)
     return Style == Habit::Zeros ? 0 : 2 - (Style == Habit::Few);
+  // Lower bounds and thresholds tend to come before upper bounds.
+  if (!Inputs[Index].Type->isIntegerTy())
+    return 4 * count_if(ArrayRef(Inputs).take_front(Index),
+                        [](const Input &Earlier) {
+                          return !Earlier.Type->isIntegerTy();
+                        });
   auto Ragged = [&](uint64_t Whole, uint64_t Local) {
     return static_cast<int64_t>(Whole - (Whole > 1) - (Local > 4 ? 2 : 0));
   };
@@ -300,7 +318,8 @@ int64_t LaunchSpace::valueFor(size_t Index, const Launch &Run,
                                  : Ragged(Whole, Run.Local[Dimension]);
   }
   auto Widest = static_cast<int64_t>(*max_element(Run.Global));
-  auto Group = static_cast<int64_t>(Run.Local[0]);
+  auto Group =
+      static_cast<int64_t>(Run.Local[0] > 1 ? Run.Local[0] : volume(Run.Local));
   switch (Style) {
   case Habit::Exact:
     return Group;
@@ -335,10 +354,13 @@ Launch LaunchSpace::make(const Extent &Local, Habit Style) const {
   return Run;
 }
 
+std::vector<Launch> LaunchSpace::startersFor(const Extent &Local) const {
+  return {make(Local, Habit::Ragged), make(Local, Habit::Exact),
+          make(Local, Habit::Few)};
+}
+
 std::vector<Launch> LaunchSpace::starters() const {
-  std::vector<Launch> Chosen;
-  for (Habit Style : {Habit::Ragged, Habit::Exact, Habit::Few})
-    Chosen.push_back(make(Sizes.front(), Style));
+  std::vector<Launch> Chosen = startersFor(Sizes.front());
   if (Needed.readsInput())
     for (DataPattern Pattern : drop_begin(AllPatterns))
       Chosen.emplace_back(make(Sizes.front(), Habit::Ragged)).Data = Pattern;
@@ -479,7 +501,10 @@ bool LaunchSpace::forEachAlternative(const Launch &Witness,
                                  : Size[Dimension];
     Launch Single = Witness;
     resize(Single, Size, 1);
-    if (!Try(Recut) || !TryHabits(Size, Habit::Few) || !Try(Single))
+    // Much larger groups are costly, and help only by filling an array.
+    bool IsLarge = volume(Size) > std::max<uint64_t>(64, volume(Witness.Local));
+    if (IsLarge ? !TryHabits(Size, Habit::Exact)
+                : !Try(Recut) || !TryHabits(Size, Habit::Few) || !Try(Single))
       return false;
   }
   for (uint64_t Groups : {1, 2, 4}) {

@@ -22,6 +22,7 @@ public:
 
   /// The likeliest ones, to look for faults in.
   std::vector<Launch> starters() const;
+  std::vector<Launch> startersFor(const Extent &Local) const;
   /// Variations of Base that may make Test come out another way.
   std::vector<Launch> aimedAt(const llvm::Instruction &Test,
                               const Launch &Base) const;

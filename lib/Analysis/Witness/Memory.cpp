@@ -30,8 +30,7 @@ SimulatedMemory::Page &SimulatedMemory::pageOf(Place At) {
 
 uint64_t SimulatedMemory::invent(uint64_t Identity, uint64_t Position,
                                  const Type &Scalar, unsigned Width) const {
-  uint64_t Noise =
-      mixBits(mixBits(Identity, Position), Seed);
+  uint64_t Noise = mixBits(mixBits(Identity, Position), Seed);
   bool IsReal = Scalar.isFloatingPointTy();
   auto Number = [&](double Value) {
     return IsReal ? fromDouble(Value, Width)

@@ -3,6 +3,7 @@
 #include "Analysis/Witness/LaunchSpace.h"
 #include "Analysis/Witness/Simulator.h"
 #include "llvm/IR/IntrinsicInst.h"
+#include <map>
 #include <set>
 
 using namespace llvm;
@@ -27,15 +28,22 @@ public:
   /// Promising launches are tried first.
   SearchResult run(ArrayRef<Witness> Promising = {});
 
+  /// Needs values to be tracked. Drops the races in which the order of the
+  /// accesses makes no difference.
+  void keepHarmful(std::vector<Witness> &Races);
+
 private:
   /// A fault of the trial that is being judged.
   struct Charge {
     const Fault *Seen;
     Demands Demanded;
+    /// Some launch avoids this pair of accesses, though not the whole race.
+    mutable bool IsIncidental = false;
   };
 
-  Trial simulate(const Launch &Run, ArrayRef<FaultKey> Sought = {});
-  const Trial *explore(const Launch &Run);
+  Trial simulate(const Launch &Run, ArrayRef<const Fault *> Sought = {},
+                 uint64_t MostSteps = Simulator::StepsPerTrial);
+  const Trial *explore(const Launch &Run, uint64_t Budget = ExplorationBudget);
   void reachMore();
   void judge(const Trial &Accused);
   bool excuses(const Trial &Other, const Trial &Accused, const Charge &Made);
@@ -73,15 +81,21 @@ static bool shows(const Trial &In, const FaultKey &Key) {
   });
 }
 
-Trial Search::simulate(const Launch &Run, ArrayRef<FaultKey> Sought) {
-  Trial Outcome = Machine.run(Run, Sought);
+static bool showsGapOf(const Trial &In, const Fault &Race) {
+  return any_of(In.Faults,
+                [&](const Fault &Seen) { return Seen.sharesGapWith(Race); });
+}
+
+Trial Search::simulate(const Launch &Run, ArrayRef<const Fault *> Sought,
+                       uint64_t MostSteps) {
+  Trial Outcome = Machine.run(Run, Sought, MostSteps);
   erase_if(Outcome.Faults,
            [&](const Fault &Seen) { return !isKernelsFault(Model, Seen); });
   return Outcome;
 }
 
-const Trial *Search::explore(const Launch &Run) {
-  if (Machine.stepsTaken() > ExplorationBudget || !Explored.insert(Run).second)
+const Trial *Search::explore(const Launch &Run, uint64_t Budget) {
+  if (Machine.stepsTaken() > Budget || !Explored.insert(Run).second)
     return nullptr;
   Trial Outcome = simulate(Run);
   for (auto [Known, Seen] : zip(Covered, Outcome.Coverage))
@@ -118,8 +132,9 @@ bool Search::withstandsLimits(const Trial &Other, const Trial &Accused,
                               const Charge &Made) {
   const FaultKey &Key = Made.Seen->Key;
   auto Withstands = [&](const Launch &Run) {
-    Trial Stressed = simulate(Run, Key);
-    return !Stressed.IsAllowed || !shows(Stressed, Key);
+    Trial Stressed = simulate(Run, Made.Seen);
+    return !Stressed.IsAllowed ||
+           (!shows(Stressed, Key) && !showsGapOf(Stressed, *Made.Seen));
   };
   if (Made.Demanded.hingesOnData()) {
     for (DataPattern Pattern : AllPatterns) {
@@ -155,9 +170,15 @@ bool Search::excuses(const Trial &Other, const Trial &Accused,
                      const Charge &Made) {
   const FaultKey &Key = Made.Seen->Key;
   if (!Other.IsAllowed || shows(Other, Key) || !Made.Demanded.areMetBy(Other) ||
-      (!Made.Demanded.leavesDataToCaller() && Other.Run.Data != Accused.Run.Data) ||
-      (!Other.IsComplete && Other.Progress <= Made.Seen->Progress))
+      (!Made.Demanded.leavesDataToCaller() &&
+       Other.Run.Data != Accused.Run.Data) ||
+      (!Other.IsComplete &&
+       (Other.IsInconclusive || Other.Progress <= Made.Seen->Progress)))
     return false;
+  if (showsGapOf(Other, *Made.Seen)) {
+    Made.IsIncidental = true;
+    return false;
+  }
   if (Key.Kind == FaultKind::UnsetRead)
     return withstandsLimits(Other, Accused, Made);
   // A group too small to fill a local array is no sensible choice, and a read
@@ -167,11 +188,18 @@ bool Search::excuses(const Trial &Other, const Trial &Accused,
         (volume(Other.Run.Local) < volume(Accused.Run.Local) ||
          (Key.isRace() && is_contained({Key.At, Key.Other}, Read))))
       return false;
-  // Nor is a group too large for one.
-  for (const Fault &Seen : Other.Faults)
-    if (Seen.Key.Kind == FaultKind::OutOfBounds && Key.Kind != FaultKind::OutOfBounds &&
-        Other.Run.Local != Accused.Run.Local && !Accused.find(Seen.Key))
+  for (const Fault &Seen : Other.Faults) {
+    bool IsNew = !shows(Accused, Seen.Key);
+    // Nor is a group too large for an array.
+    if (IsNew && Seen.Key.Kind == FaultKind::OutOfBounds &&
+        Key.Kind != FaultKind::OutOfBounds &&
+        Other.Run.Local != Accused.Run.Local)
       return false;
+    // Races are not looked for after a divergence, or in what was cut short.
+    if (Key.isRace() && (Seen.Key.Kind == FaultKind::Divergence ||
+                         (IsNew && Seen.Key.isRace() && !Other.IsComplete)))
+      return false;
+  }
   return withstandsLimits(Other, Accused, Made);
 }
 
@@ -183,19 +211,19 @@ const Search::Charge *Search::findExcuse(const Trial &Accused,
       return excuses(Other, Accused, Made);
     });
     Excused = Found == Charges.end() ? nullptr : Found;
-    if (Excused && getenv("DBG")) { auto D=[](const Trial&T){ errs()<<" L="<<formatExtent(T.Run.Local,2)<<" G="<<formatExtent(T.Run.Global,2)<<" data="<<int(T.Run.Data)<<" complete="<<T.IsComplete<<" in="; for(auto V:T.Run.Inputs) errs()<<V<<","; for(auto&F:T.Faults) errs()<<" k"<<int(F.Key.Kind)<<"@"<<(F.Key.At->getDebugLoc()?F.Key.At->getDebugLoc().getLine():0)<<(F.IsHarmless?"h":""); }; errs()<<"EXCUSED k"<<int(Excused->Seen->Key.Kind); D(Accused); errs()<<"\n   BY"; D(Other); errs()<<"\n"; } // DBG
 
     return Excused != nullptr;
   };
   if (any_of(Pool, IsExcusedBy))
     return Excused;
 
-  SmallVector<FaultKey> Sought;
+  SmallVector<const Fault *> Sought;
   for (const Charge &Made : Charges)
-    Sought.push_back(Made.Seen->Key);
-  bool DataIsFree = Needed.readsInput() && any_of(Charges, [](const Charge &Made) {
-    return Made.Demanded.leavesDataToCaller();
-  });
+    Sought.push_back(Made.Seen);
+  bool DataIsFree =
+      Needed.readsInput() && any_of(Charges, [](const Charge &Made) {
+        return Made.Demanded.leavesDataToCaller();
+      });
   std::set<Launch> Tried = Explored;
   auto KeepsFaults = [&](const Launch &Run) {
     if (Machine.stepsTaken() > TotalBudget) {
@@ -204,12 +232,18 @@ const Search::Charge *Search::findExcuse(const Trial &Accused,
     }
     if (!Tried.insert(Run).second)
       return true;
-    Trial Other = simulate(Run, Sought);
+    // An argument that makes loops far longer is rarely what was missing.
+    uint64_t Growth = divideCeil(volume(Run.Local), volume(Accused.Run.Local));
+    Trial Other = simulate(Run, Sought, 50'000 + 4 * Growth * Accused.Steps);
     if (!IsExcusedBy(Other))
       return true;
     // It may have faults of its own, among them the ones that remain.
     Explored.insert(Run);
     Pool.push_back(std::move(Other));
+    if (dimensionsOf(Run.Local) != dimensionsOf(Accused.Run.Local) ||
+        Run.Local[0] == 1)
+      for (const Launch &Fitting : Space.startersFor(Run.Local))
+        explore(Fitting, TotalBudget);
     return false;
   };
   for (DataPattern Pattern : AllPatterns) {
@@ -246,21 +280,30 @@ void Search::record(std::vector<Witness> &Into, const Fault &Seen,
 /// A launch with one avoidable fault is not sensible, so its other faults prove
 /// nothing. Those that are real show again in the launch that excuses it.
 void Search::judge(const Trial &Accused) {
-  // Unset reads come second: they may be harmless, and then say nothing about
-  // the launch.
-  for (bool Unset : {false, true}) {
+  // Too many groups say nothing about what happens within one, and an unset
+  // read may be harmless. So those are judged after the rest.
+  auto RankOf = [](FaultKind Kind) {
+    return Kind == FaultKind::UnsetRead ? 2
+                                        : Kind == FaultKind::RaceBetweenGroups;
+  };
+  for (int Rank : {0, 1, 2}) {
     std::vector<Charge> Charges;
     for (const Fault &Seen : Accused.Faults)
-      if ((Seen.Key.Kind == FaultKind::UnsetRead) == Unset &&
-          !Seen.IsHarmless && !contains(Result.Faults, Seen.Key))
+      if (RankOf(Seen.Key.Kind) == Rank && !Seen.IsHarmless &&
+          none_of(Result.Faults, [&](const Witness &Known) {
+            return Known.Seen.Key == Seen.Key || Known.Seen.sharesGapWith(Seen);
+          }))
         Charges.push_back(
             {&Seen, Demands(Model, Machine.code(), Accused, Seen)});
     if (Charges.empty())
       continue;
     if (const Charge *Excused = findExcuse(Accused, Charges))
       return record(Result.Excused, *Excused->Seen, Accused);
-    for (const Charge &Made : Charges)
-      record(Result.Faults, *Made.Seen, Accused);
+    // The pairs that race in every launch describe a race best.
+    for (bool Incidental : {false, true})
+      for (const Charge &Made : Charges)
+        if (Made.IsIncidental == Incidental)
+          record(Result.Faults, *Made.Seen, Accused);
   }
 }
 
@@ -277,6 +320,45 @@ SearchResult Search::run(ArrayRef<Witness> Promising) {
   return std::move(Result);
 }
 
+void Search::keepHarmful(std::vector<Witness> &Races) {
+  std::map<Launch, Trial> Outcomes;
+  erase_if(Races, [&](const Witness &Race) {
+    bool IsSeen = false;
+    Launch Run = Race.Run;
+    for (size_t Next = 0; Next <= std::size(AllPatterns); ++Next) {
+      auto [Outcome, IsNew] = Outcomes.try_emplace(Run);
+      if (IsNew && Machine.stepsTaken() < TotalBudget)
+        Outcome->second = Machine.run(Run);
+      const Fault *Seen = Outcome->second.find(Race.Seen.Key);
+      if (Seen && !Seen->IsHarmless)
+        return false;
+      IsSeen |= Seen != nullptr;
+      if (!Needed.readsInput() || Next == std::size(AllPatterns))
+        break;
+      Run.Data = AllPatterns[Next];
+    }
+    // If the values are out of reach, a read of what differs between
+    // work-items is harmful enough.
+    const Access &Write =
+        Race.Seen.Made->writes() ? *Race.Seen.Made : *Race.Seen.OtherMade;
+    return IsSeen ||
+           Race.Seen.Made->writes() == Race.Seen.OtherMade->writes() ||
+           Model.Uniform.of(Write.storedValue() ? *Write.storedValue()
+                                                : *Write.At) != Spread::Item;
+  });
+}
+
+/// Moves the faults that satisfy Wanted out of From.
+static std::vector<Witness>
+extract(std::vector<Witness> &From,
+        function_ref<bool(const FaultKey &)> Wanted) {
+  auto IsWanted = [&](const Witness &Found) { return Wanted(Found.Seen.Key); };
+  std::vector<Witness> Taken;
+  copy_if(From, std::back_inserter(Taken), IsWanted);
+  erase_if(From, IsWanted);
+  return Taken;
+}
+
 SearchResult searchWitnesses(const KernelModel &Model, const Watch &Watched) {
   Watch Quick = Watched;
   Quick.TracksValues = false;
@@ -284,26 +366,26 @@ SearchResult searchWitnesses(const KernelModel &Model, const Watch &Watched) {
       Quick.isEmpty() ? SearchResult() : Search(Model, Quick).run();
 
   // Races and unset reads need a second look, at the values.
-  auto NeedsValues = [](const Witness &Found) {
-    return Found.Seen.Key.isRace() ||
-           Found.Seen.Key.Kind == FaultKind::UnsetRead;
-  };
-  std::vector<Witness> Suspects;
-  copy_if(Result.Faults, std::back_inserter(Suspects), NeedsValues);
-  if (Suspects.empty() && !Watched.TracksValues)
-    return Result;
-  erase_if(Result.Faults, NeedsValues);
   Watch Thorough = Watched;
   Thorough.TracksValues = true;
-  SearchResult Second = Search(Model, Thorough).run(Suspects);
-  for (Witness &Found : Second.Faults)
-    // A race that the first look excused stays excused.
-    if (NeedsValues(Found) &&
-        (!Found.Seen.Object || any_of(Suspects, [&](const Witness &Suspect) {
-          return isSameProblem(Suspect.Seen.Key, Found.Seen.Key);
-        })))
+  std::vector<Witness> Races =
+      extract(Result.Faults, [](const FaultKey &Key) { return Key.isRace(); });
+  if (!Races.empty()) {
+    append_range(Result.Excused, Races);
+    Search(Model, Thorough).keepHarmful(Races);
+    append_range(Result.Faults, Races);
+  }
+  auto IsUnset = [](const FaultKey &Key) {
+    return Key.Kind == FaultKind::UnsetRead;
+  };
+  std::vector<Witness> Reads = extract(Result.Faults, IsUnset);
+  if (Reads.empty() && !Watched.TracksValues)
+    return Result;
+  SearchResult Second = Search(Model, Thorough).run(Reads);
+  for (Witness &Found : extract(Second.Faults, IsUnset))
+    // What the first look excused stays excused.
+    if (!Found.Seen.Object || contains(Reads, Found.Seen.Key))
       Result.Faults.push_back(std::move(Found));
-  append_range(Result.Excused, Suspects);
   return Result;
 }
 

@@ -1,10 +1,10 @@
 #include "Analysis/Witness/Simulator.h"
+#include "Analysis/Witness/Demands.h"
 
 using namespace llvm;
 
 namespace clcheck {
 
-static constexpr uint64_t StepsPerTrial = 2'000'000;
 static constexpr uint64_t MostCells = 4'000'000;
 
 WorkItem workItemAt(const Extent &Group, const Extent &Size, uint64_t Number) {
@@ -26,7 +26,7 @@ Simulator::Simulator(const KernelModel &Model, const Watch &Watched,
 }
 
 Fault *Simulator::addFault(FaultKey Key, const Item &Running, bool IsHarmless) {
-  constexpr size_t MostFaults = 64;
+  constexpr size_t MostFaults = 128;
   Fault *Added = Now.find(Key);
   if ((HasDiverged && Key.Kind != FaultKind::Divergence) ||
       (Added ? IsHarmless || !Added->IsHarmless
@@ -54,12 +54,24 @@ Fault *Simulator::addFault(FaultKey Key, const Item &Running, bool IsHarmless) {
              SignExtend64(cellOf(Running, Phi).Bits,
                           Phi.getType()->getIntegerBitWidth())});
   }
-  if (!Sought.empty() && all_of(Sought, [&](const FaultKey &Wanted) {
-        const Fault *Seen = Now.find(Wanted);
-        return Seen && !Seen->IsHarmless;
-      }))
-    stopTrial();
+  // A race's array is not filled in yet.
+  if (!Key.isRace())
+    crossOff(*Added);
   return Added;
+}
+
+void Simulator::crossOff(const Fault &Seen) {
+  if (Sought.empty() || Seen.IsHarmless ||
+      (Seen.Key.isRace() && !isKernelsFault(Model, Seen)))
+    return;
+  erase_if(Sought, [&](const Fault *Wanted) {
+    return Wanted->Key == Seen.Key || Wanted->sharesGapWith(Seen);
+  });
+  if (!Sought.empty())
+    return;
+  stop();
+  Now.IsInconclusive = true;
+  Limit = 0;
 }
 
 /// Orders waiting work-items by how far they have come. Equal positions are the
@@ -187,6 +199,10 @@ void Simulator::combine(const Step &At, Party Arrived) {
 
 /// Lets those pass who wait furthest behind. False if no one waits.
 bool Simulator::meet(Items Members, bool InSubGroup) {
+  if (any_of(Members, [](const Item &Member) { return Member.IsStuck; })) {
+    stop();
+    return false;
+  }
   SmallVector<Item *, 64> Arrived;
   SmallVector<uint64_t, 8> Earliest;
   for (Item &Member : Members) {
@@ -264,6 +280,8 @@ void Simulator::runGroup(const Extent &Group) {
     for (Register Decision : Decisions)
       Member.Cells[Decision] = Cell::unknown();
     execute(Member);
+    if (Member.IsStuck && Number >= 2)
+      return stop();
   }
   while (IsRunning) {
     bool Moved = false;
@@ -296,10 +314,12 @@ static SmallVector<uint64_t> groupsToRun(uint64_t Count, uint64_t EachEnd) {
   return Chosen;
 }
 
-Trial Simulator::run(const Launch &Run, ArrayRef<FaultKey> SoughtFaults) {
+Trial Simulator::run(const Launch &Run, ArrayRef<const Fault *> SoughtFaults,
+                     uint64_t MostSteps) {
   Now = {Run, {}, {}, std::vector<uint8_t>(Compiled.probeCount())};
-  Limit = Taken + StepsPerTrial;
-  Sought = SoughtFaults;
+  uint64_t Before = Taken;
+  Limit = Taken + std::min(MostSteps, StepsPerTrial);
+  Sought = SoughtFaults.vec();
   Storage.reset(Run);
   Races.reset();
   Visits.assign(Compiled.probeCount(), {});
@@ -343,6 +363,7 @@ Trial Simulator::run(const Launch &Run, ArrayRef<FaultKey> SoughtFaults) {
           runGroup({X, Y, Z});
 
   Now.IsComplete &= Taken < Limit;
+  Now.Steps = Taken - Before;
 
   // Who reads before a racing write sees nothing written; the race is the
   // fault.

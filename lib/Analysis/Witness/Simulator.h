@@ -15,11 +15,14 @@ namespace clcheck {
 /// ExecuteMemory.cpp performs and judges accesses.
 class Simulator {
 public:
+  static constexpr uint64_t StepsPerTrial = 2'000'000;
+
   Simulator(const KernelModel &Model, const Watch &Watched, const Slice &Needed,
             llvm::ArrayRef<Input> Inputs, llvm::ArrayRef<int64_t> Constants);
 
-  /// Ends early, as incomplete, once every fault in Sought has done harm.
-  Trial run(const Launch &Run, llvm::ArrayRef<FaultKey> SoughtFaults = {});
+  /// Ends early once each of SoughtFaults, or a race of the same gap, is seen.
+  Trial run(const Launch &Run, llvm::ArrayRef<const Fault *> SoughtFaults = {},
+            uint64_t MostSteps = StepsPerTrial);
 
   const Code &code() const { return Compiled; }
   /// Over all trials.
@@ -33,6 +36,8 @@ private:
     uint32_t Next = 0;
     Cell *Cells = nullptr;
     bool IsFinished = false;
+    /// It has used up its share of steps without getting to a collective.
+    bool IsStuck = false;
   };
   struct Synchronisation {
     uint32_t Barriers = 0;
@@ -85,6 +90,7 @@ private:
 
   /// Null if it has been recorded, and this occurrence is no worse.
   Fault *addFault(FaultKey Key, const Item &Running, bool IsHarmless = false);
+  void crossOff(const Fault &Seen);
   const Cell &cellOf(const Item &Running, const llvm::Value &Held) const {
     return Running.Cells[Compiled.registerOf(Held)];
   }
@@ -96,10 +102,6 @@ private:
   }
   /// Gives up on the current group. The others can still run.
   void stop() { Now.IsComplete = IsRunning = false; }
-  void stopTrial() {
-    stop();
-    Limit = 0;
-  }
 
   const KernelModel &Model;
   const Watch &Watched;
@@ -121,7 +123,7 @@ private:
   Trial Now;
   uint64_t Limit = 0;
   bool IsRunning = false;
-  llvm::ArrayRef<FaultKey> Sought;
+  std::vector<const Fault *> Sought;
   std::vector<uint64_t> InputBits;
   /// By object, in bytes.
   std::vector<std::optional<uint64_t>> Sizes;

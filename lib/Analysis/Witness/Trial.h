@@ -91,6 +91,14 @@ struct Fault {
   bool IsHarmless = false;
   /// Trial::Progress at the time.
   uint64_t Progress = 0;
+
+  /// Whether two races come of one missing barrier: on one array, and after the
+  /// same barrier or both between groups.
+  bool sharesGapWith(const Fault &Race) const {
+    return Key.isRace() && Key.Kind == Race.Key.Kind && Object == Race.Object &&
+           (Key.Kind == FaultKind::RaceBetweenGroups ||
+            LastBarrier == Race.LastBarrier);
+  }
 };
 
 /// What one instruction did during a trial, as a set of bits.
@@ -120,7 +128,11 @@ struct Trial {
   std::vector<uint8_t> Coverage;
   /// How many times a whole group got to a barrier or to the end.
   uint64_t Progress = 0;
+  uint64_t Steps = 0;
   bool IsComplete = true;
+  /// It ended at the faults that were sought, or in a loop too long to follow,
+  /// so the lack of another fault means nothing.
+  bool IsInconclusive = false;
   /// False if the launch breaks one of the kernel's __builtin_assume.
   bool IsAllowed = true;
 

@@ -152,10 +152,12 @@ Value *Expander::expandRelation(StringRef Name) {
   if (Predicate == CmpInst::BAD_FCMP_PREDICATE)
     return nullptr;
   Value *Left = Call.getArgOperand(0);
-  Value *Right = Call.arg_size() > 1 ? Call.getArgOperand(1) : ConstantFP::getInfinity(Left->getType());
+  Value *Right = Call.arg_size() > 1 ? Call.getArgOperand(1)
+                                     : ConstantFP::getInfinity(Left->getType());
   if (Call.arg_size() == 1)
     Left = Build.CreateUnaryIntrinsic(Intrinsic::fabs, Left);
-  return Build.CreateIntCast(Build.CreateFCmp(Predicate, Left, Right), Result, Result->isVectorTy());
+  return Build.CreateIntCast(Build.CreateFCmp(Predicate, Left, Right), Result,
+                             Result->isVectorTy());
 }
 
 Value *Expander::expandGeometry(StringRef Name) {
