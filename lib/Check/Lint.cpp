@@ -96,12 +96,12 @@ static void checkKernels(ParsedProgram &Parsed, SourceFacts &Source,
 }
 
 static void listFunctions(const SourceFacts &Source, LintResult &Result) {
-  for (const FunctionDecl *Kernel : Source.kernels()) {
+  for (const FunctionDecl *Kernel : Source.kernels())
     Result.Kernels.push_back({Kernel->getNameAsString()});
-    for (const ParmVarDecl *Parameter : Kernel->parameters())
-      Result.Parameters.push_back(Parameter->getNameAsString());
-  }
   for (const FunctionDecl *Function : Source.functions()) {
+    if (isKernel(*Function))
+      for (const ParmVarDecl *Parameter : Function->parameters())
+        Result.Parameters.push_back(Parameter->getNameAsString());
     if (!Source.isSkipped(*Function))
       continue;
     Location Begin = Source.locate(Function->getBeginLoc());
@@ -126,9 +126,11 @@ LintResult lint(const Program &Source, const Profile &Device,
 
   RuleRunner Runner(Rules, Facts, Result.Findings);
   Runner.checkSyntax();
-  if (Runner.needsKernels() && !Facts.kernels().empty() &&
-      !(*Parsed)->hasErrors() && Result.Trouble.empty())
-    checkKernels(**Parsed, Facts, Runner, Settings, Result);
+  if (Runner.needsKernels() && !Facts.kernels().empty()) {
+    if (!(*Parsed)->hasErrors() && Result.Trouble.empty())
+      checkKernels(**Parsed, Facts, Runner, Settings, Result);
+    Result.AwaitsCompilation = (*Parsed)->hasErrors();
+  }
 
   for (const CompilerDiagnostic &Said : (*Parsed)->diagnostics())
     if (Rules.contains(Said.Found.Rule) && !Result.isSkipped(Said.Found))

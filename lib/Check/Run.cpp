@@ -100,11 +100,9 @@ void Run::addProgram(size_t Index) {
   LintResult &Linted = Lints->resultOf(Index);
   if (!Linted.Trouble.empty())
     Result.Troubles.push_back(displayPath(Source.File) + ": " + Linted.Trouble);
-  ProgramReport Entry{Source.File,
-                      Source.Options.Spelled,
-                      Lints->profile().Name,
-                      {},
-                      Linted.Kernels};
+  ProgramReport Entry{Source.File,           Source.Options.Spelled,
+                      Lints->profile().Name, {},
+                      Linted.Kernels,        Linted.AwaitsCompilation};
   if (Builds) {
     for (BuildResult &Build : Builds->resultsOf(Index)) {
       addBuild(Source, Linted, Build);

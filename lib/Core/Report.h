@@ -37,16 +37,19 @@ struct LintResult {
   std::vector<KernelReport> Kernels;
   /// The functions that --kernel leaves out.
   std::vector<LineRange> Skipped;
-  /// The parameters of the kernels that were checked.
+  /// The parameters of all kernels, skipped or not.
   std::vector<std::string> Parameters;
   /// Why the program could not be checked; empty if it was.
   std::string Trouble;
+  /// Compile errors kept the work-item rules from running.
+  bool AwaitsCompilation = false;
 
   /// Errors are never skipped: they break the build of every kernel.
   bool isSkipped(const Finding &Found) const;
 
   auto fields() {
-    return std::tie(Findings, Kernels, Skipped, Parameters, Trouble);
+    return std::tie(Findings, Kernels, Skipped, Parameters, Trouble,
+                    AwaitsCompilation);
   }
 };
 
@@ -69,6 +72,7 @@ struct ProgramReport {
   std::string Profile;
   std::vector<BuildResult> Builds;
   std::vector<KernelReport> Kernels;
+  bool AwaitsCompilation = false;
 };
 
 /// The outcome of a run, ready to be shown.

@@ -97,7 +97,7 @@ bool LogReader::readPlaced(StringRef Line) {
   Groups Parts;
   Groups Place;
   if (PoclStyle.match(Line, &Parts) && PoclPlace.match(Parts[2], &Place)) {
-    StringRef File(Parts[2].data(), Place[0].data() - Parts[2].data());
+    StringRef File = Parts[2].take_front(Place[0].begin() - Parts[2].begin());
     StringRef Message = Parts[2].drop_front(File.size() + Place[0].size());
     if (Place[3] != ": ")
       Message = Message.split(">: ").second;

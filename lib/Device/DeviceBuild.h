@@ -31,7 +31,7 @@ private:
 
   llvm::Error stage();
   llvm::Error addIncludeFolder(llvm::StringRef Path);
-  llvm::Error addInclude(llvm::StringRef File, const std::string *Text);
+  llvm::Error addInclude(llvm::StringRef File, const std::string *Contents);
   /// The true place; line 0 of the program if it is in none of its files.
   Location translate(const Location &Logged) const;
 

@@ -169,11 +169,16 @@ void TextPrinter::print() {
       Shown = &Added.At;
     }
   }
-  for (const ProgramReport &Entry : Outcome.Programs)
+  for (const ProgramReport &Entry : Outcome.Programs) {
+    if (Entry.AwaitsCompilation)
+      printLine(
+          {Entry.File}, "note", raw_ostream::CYAN,
+          "races, barriers and indices are not checked until it compiles");
     for (const BuildResult &Build : Entry.Builds)
       for (const std::string &Remark : Build.Remarks)
         printLine({Entry.File}, "note", raw_ostream::CYAN,
                   "the driver of " + Build.Target + " says: " + Remark);
+  }
   if (!Outcome.Programs.empty())
     OS << printable(countFindings(Outcome) + describeBuilds(Outcome))
        << (Outcome.Troubles.empty() ? "" : "; the check is incomplete") << '\n';

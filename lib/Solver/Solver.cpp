@@ -71,7 +71,7 @@ Expected<std::unique_ptr<Solver>> Solver::start() {
       ;
   void *Library = dlopen(Path, RTLD_LAZY);
   if (!Library)
-    Library = dlopen(sys::path::filename(Path).data(), RTLD_LAZY);
+    Library = dlopen(sys::path::filename(Path).str().c_str(), RTLD_LAZY);
   if (!Library)
     return failure("Z3 cannot be loaded: {0}", dlerror());
   auto Z3 = std::make_unique<Engine>();

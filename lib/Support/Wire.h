@@ -7,7 +7,6 @@
 
 #include <cerrno>
 #include <cstdint>
-#include <cstring>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -36,7 +35,7 @@ template <typename T> bool read(std::string_view &In, T &Value) {
   if constexpr (std::is_arithmetic_v<T> || std::is_enum_v<T>) {
     if (In.size() < sizeof Value)
       return false;
-    std::memcpy(&Value, In.data(), sizeof Value);
+    In.copy(reinterpret_cast<char *>(&Value), sizeof Value);
     In.remove_prefix(sizeof Value);
     return true;
   } else if constexpr (requires { Value.fields(); }) {

@@ -2,7 +2,6 @@
 #include "Analysis/Kernel/Phases.h"
 #include "Core/Rule.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/IR/Constants.h"
 
 using namespace llvm;
 
@@ -91,7 +90,8 @@ public:
 
 private:
   std::string name(const Racer &Named) const {
-    return Named.Made->IsCopy ? "the group" : Words.item(Shown, Named.Item);
+    return Named.Made->IsCopy ? Words.group(Shown, Named.Item)
+                              : Words.item(Shown, Named.Item);
   }
 
   static std::string spell(uint64_t Fences) {
@@ -176,25 +176,28 @@ private:
 class DataRace final : public Rule {
 public:
   void checkKernel(KernelFacts &Kernel, Reporter &Report) override {
-    // One missing barrier makes many pairs race, and one pair may race both
-    // within groups and between them.
+    // Two places that race between groups as well need more than a barrier.
+    std::vector<const Witness *> Races =
+        Kernel.faults({FaultKind::RaceInGroup, FaultKind::RaceBetweenGroups});
+    std::stable_partition(Races.begin(), Races.end(), [](const Witness *Shown) {
+      const FaultKey &Key = Shown->Seen.Key;
+      return Key.Kind == FaultKind::RaceBetweenGroups && Key.At != Key.Other;
+    });
+    // One missing barrier makes many pairs race.
     std::vector<const Fault *> Reported;
-    for (FaultKind Kind :
-         {FaultKind::RaceInGroup, FaultKind::RaceBetweenGroups}) {
-      SmallPtrSet<const Instruction *, 8> Involved;
-      for (const Fault *Known : Reported)
-        Involved.insert_range(std::array{Known->Key.At, Known->Key.Other});
-      for (const Witness *Shown : Kernel.faults({Kind})) {
-        const Fault &Seen = Shown->Seen;
-        if ((Involved.contains(Seen.Key.At) &&
-             Involved.contains(Seen.Key.Other)) ||
-            any_of(Reported, [&](const Fault *Known) {
-              return Known->sharesGapWith(Seen);
-            }))
-          continue;
-        Reported.push_back(&Seen);
-        RaceReport(*Shown, Kernel).report(Report);
-      }
+    for (const Witness *Shown : Races) {
+      const Fault &Seen = Shown->Seen;
+      auto Covers = [&](const Fault *Known) {
+        auto IsAmong = [&](const Instruction *Place) {
+          return Place == Known->Key.At || Place == Known->Key.Other;
+        };
+        return Known->sharesGapWith(Seen) ||
+               (IsAmong(Seen.Key.At) && IsAmong(Seen.Key.Other));
+      };
+      if (any_of(Reported, Covers))
+        continue;
+      Reported.push_back(&Seen);
+      RaceReport(*Shown, Kernel).report(Report);
     }
   }
 };

@@ -55,6 +55,20 @@ kernel void scan_in_place(IN, TILE) {
   if (LID > 0) t[LID] += t[LID - 1]; // warning: 't' is written // note: read into a variable
 }
 kernel void one_element(IN, OUT) { *out = in[GID]; } // warning: 'out' is written while another work-item writes it // note: no barrier helps
+kernel void count_hits(IN, OUT) { if (in[GID] > 0) ++*out; } // warning: 'out' is written
+kernel void skips_the_barrier(IN, OUT, TILE, int n) {
+  for (int i = 0; i < n; i++) {
+    t[LID] = in[GID] + i; // warning: 't' is written
+    SYNC;
+    out[GID] += t[0];
+    if (i & 1) continue;
+    SYNC;
+  }
+}
+kernel void rows_overlap(OUT, int w, int h) {
+  int x = GID, y = get_global_id(1);
+  if (x <= w && y < h) out[y * w + x] = x; // warning: 'out' is written
+}
 kernel void atomic_and_plain(IN) {
   local int bins[16];
   if (LID < 16) bins[LID] = 0;
@@ -99,6 +113,7 @@ kernel void scatter(IN, OUT) { out[in[GID]] = GID; }
 kernel void same_value(IN, OUT) { if (in[GID]) *out = 1; out[1 + GID / 2] = in[GID / 2]; }
 kernel void same_value_then_read(OUT, int n) { local int shared; shared = n; out[GID] = shared; }
 kernel void only_match(IN, OUT, int key) { if (in[GID] == key) *out = GID; }
+kernel void channels(OUT, int n) { for (int c = 0; c < n; c++) out[2 * GID + c] = GID; }
 kernel void atomics(IN, OUT) { atomic_add(out, in[GID]); atomic_max(out, 3); }
 kernel void reserved_slot(IN, OUT, global int *count) { if (in[GID]) out[atomic_inc(count)] = GID; }
 kernel void compare_and_swap(IN, OUT) {

@@ -79,6 +79,15 @@ kernel void guarded_neighbour(IN, OUT) { int i = GID; if (i > 0) out[i] = in[i -
 kernel void guard_in_bool(OUT) { bool fits = LID < 8 && GID > 1; if (fits) out[GID] = table[LID]; }
 kernel void pointer_out_of_range(OUT) { constant int *p = table + LID - 1; if (LID >= 1 && LID < 9) out[GID] = *p; }
 kernel void flat_walk(OUT) { int m[4][4] = {0}; for (int j = 0; j < 16; j++) *out += m[0][j]; }
+// clcheck: local-size=64 global-size=128 buffer=out=1024
+kernel void queue(OUT, global uint *next, uint n) { uint j = atomic_inc(next); if (j < n) out[j * 64] = j; }
+// clcheck: global-size=128 buffer=in=128
+kernel void one_column(IN, OUT, int n) { for (int j = 0; j < n; j++) out[GID] += in[GID * n + j]; }
+kernel void length_limits_itself(IN, OUT) {
+  int n = in[0], i = 0;
+  for (; i < n; i++) *out += i;
+  for (int j = 0; j < n; j++) *out += table[j];
+}
 kernel void dead_branch(OUT) { for (int i = 0; i < 16; i++) if (i < 8) *out += table[i]; }
 kernel void unrelated_guard(OUT) { local int t[64]; t[LID] = 0; if (LID < 256) out[GID] = 1; }
 kernel void for_larger_groups(void) {

@@ -31,6 +31,12 @@ kernel void local_counter(OUT) {
   SYNC;
   out[GID] = count;
 }
+kernel void bins_not_cleared(global const uchar *in, OUT) {
+  local int bins[256];
+  atomic_inc(&bins[in[GID]]); // warning: no work-item has written it
+  SYNC;
+  for (int i = LID; i < 256; i += get_local_size(0)) atomic_add(out + i, bins[i]);
+}
 kernel void partial_group(IN, OUT, int n) {
   local int t[64];
   if (GID < n) t[LID] = in[GID];

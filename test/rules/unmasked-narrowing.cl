@@ -17,6 +17,7 @@ kernel void product(global uchar *a) {
   uchar both = a[0] * a[1]; // warning: can lose bits // note: as large as 65025
   a[2] = both;
 }
+kernel void total(global uchar *a) { int s = 0; for (int i = 0; i < 9; i++) s += a[i]; a[0] = s; } // warning: can lose bits
 kernel void length_of(global const ulong *size, global uint *out) {
   *out = *size; // warning: from 'ulong' to 'uint'
 }
@@ -55,6 +56,7 @@ kernel void guard_in_bool(IN, OUT) { int v = in[0]; bool fits = v >= 0 && v <= 2
 kernel void early_return(IN, OUT) { int v = in[0]; if (v < 0 || v > 255) return; *out = v; }
 kernel void short_loop(OUT) { for (int i = 0; i < 256; i++) out[i] = i; }
 kernel void average(global uchar *a) { a[0] = (a[1] + a[2]) / 2; }
+kernel void mean(global uchar *a) { int s = 0; for (int i = 0; i < 9; i++) s += a[i]; a[0] = s / 9; }
 kernel void remainder_of(global const uint *in, OUT) { *out = in[0] % 200; }
 kernel void compound(IN, OUT) { *out += in[0]; *out = *out + 1; }
 kernel void bitwise(global uchar *a) { a[0] = ~a[1]; a[2] = a[3] ^ ~a[4]; }

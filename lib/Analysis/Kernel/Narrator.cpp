@@ -84,12 +84,17 @@ static std::string position(const Extent &Id, unsigned Dimensions) {
   return Dimensions > 1 ? "(" + Text + ")" : Text;
 }
 
+std::string Narrator::group(const Witness &Found,
+                            const WorkItem &Member) const {
+  return "group " + position(Member.Group, Found.Run.Dimensions);
+}
+
 std::string Narrator::item(const Witness &Found, const WorkItem &Named) const {
   unsigned Dimensions = Found.Run.Dimensions;
   std::string Text = "work-item " + position(Named.Local, Dimensions);
   if (Named.Group != Extent{} ||
       Found.Seen.Key.Kind == FaultKind::RaceBetweenGroups)
-    Text += " of group " + position(Named.Group, Dimensions);
+    Text += " of " + group(Found, Named);
   return Text;
 }
 

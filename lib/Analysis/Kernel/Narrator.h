@@ -42,6 +42,7 @@ public:
   std::string element(const MemoryObject &Holder, int64_t Offset) const;
   /// "work-item 3" by local id, with its group if that matters.
   std::string item(const Witness &Found, const WorkItem &Named) const;
+  std::string group(const Witness &Found, const WorkItem &Member) const;
   /// "with local size 8, global size 24 and n = 21, when i = 2".
   std::string circumstances(const Witness &Found) const;
 

@@ -110,7 +110,12 @@ Order orderWithoutBarrier(const ControlFlow &Flow, const Instruction &From,
   };
   if (canReach(From, To, isGroupBarrier, GoesForward))
     return Order::SamePass;
-  return canReach(From, To, isGroupBarrier) ? Order::LaterPass : Order::None;
+  if (!canReach(From, To, isGroupBarrier))
+    return Order::None;
+  // Leaving a loop takes its back edge too.
+  const Loop *Around = Flow.Loops.getLoopFor(From.getParent());
+  return Around && Around->getOutermostLoop()->contains(&To) ? Order::LaterPass
+                                                             : Order::SamePass;
 }
 
 } // namespace clcheck

@@ -29,6 +29,7 @@ Interval convertTo(Interval Value, QualType Type, const ASTContext &Context) {
   if (Value.within(Whole))
     return Value;
   Whole.IsSize = Value.IsSize;
+  Whole.IsSum = Value.IsSum;
   return Whole;
 }
 

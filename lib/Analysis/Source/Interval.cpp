@@ -23,7 +23,8 @@ static Interval derived(const Interval &Left, const Interval &Right, double Low,
     return {};
   return {std::isnan(Low) ? -Interval::Infinity : Low,
           std::isnan(High) ? Interval::Infinity : High,
-          Left.IsSize || Right.IsSize, Left.IsStated && Right.IsStated};
+          Left.IsSize || Right.IsSize, Left.IsStated && Right.IsStated,
+          Left.IsSum || Right.IsSum};
 }
 
 Interval Interval::unite(const Interval &Other) const {

@@ -15,11 +15,13 @@ struct Interval {
   /// Empty by default: the code is not reached.
   double Low = Infinity;
   double High = -Infinity;
-  /// Derived from a work-item function, a sizeof or a pointer difference,
-  /// whose type is wide only because addresses are.
+  /// Small in practice, whatever its type says: derived from a work-item
+  /// function, a sizeof or a pointer difference, or the mean of a sum.
   bool IsSize = false;
   /// The bounds follow from constants and stated facts, not from a type.
   bool IsStated = true;
+  /// Grown in a loop, whose number of passes intervals cannot use.
+  bool IsSum = false;
 
   static Interval exactly(double Value) { return {Value, Value}; }
   static Interval ofInteger(unsigned Bits, bool IsSigned);
@@ -34,7 +36,7 @@ struct Interval {
 
   /// New bounds for a value of the same origin.
   Interval withBounds(double NewLow, double NewHigh) const {
-    return {NewLow, NewHigh, IsSize, IsStated};
+    return {NewLow, NewHigh, IsSize, IsStated, IsSum};
   }
   Interval unite(const Interval &Other) const;
   Interval intersect(const Interval &Other) const;

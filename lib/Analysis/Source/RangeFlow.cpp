@@ -286,6 +286,8 @@ Interval Flow::evaluateBinary(const BinaryOperator &Binary) {
     Value = valueOf(Binary.getLHS())
                 .apply(Op, Value, Binary.getType()->hasIntegerRepresentation());
   Value.IsSize |= Op == BO_Sub && Binary.getRHS()->getType()->isPointerType();
+  Value.IsSize |=
+      (Op == BO_Div || Op == BO_Shr) && valueOf(Binary.getLHS()).IsSum;
   Value = convertTo(Value, Binary.getType(), Context);
   if (Binary.isAssignmentOp())
     assign(*Binary.getLHS(), Value);
@@ -443,6 +445,7 @@ void Flow::widen(const State &Before, State &After) const {
     Range = Range.withBounds(Range.Low < Old.Low ? Whole.Low : Old.Low,
                              Range.High > Old.High ? Whole.High : Old.High);
     Range.IsStated = false;
+    Range.IsSum = true;
     // A size_t that counts passes is a count of things, like an id.
     Range.IsSize |= isSizeType(Declared->getType());
   }

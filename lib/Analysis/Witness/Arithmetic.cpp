@@ -1,5 +1,6 @@
 #include "Analysis/Witness/Arithmetic.h"
 #include "Frontend/IR/Builtins.h"
+#include "llvm/ADT/APFloat.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/IR/Instructions.h"
 #include <cmath>

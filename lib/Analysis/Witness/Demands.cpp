@@ -52,9 +52,6 @@ static const Value *withoutOffset(const Value *Tested) {
 /// for.
 void Demands::demandAccess(const Access &Made, uint8_t Breadth) {
   demand(*Made.At, Breadth);
-  for (const Loop *Around = Model.Flow.Loops.getLoopFor(Made.block()); Around;
-       Around = Around->getParentLoop())
-    demand(*Around->getHeader(), Repeated);
 
   ValueSet Index;
   for (const Value *Part : {Made.Pointer, Made.Count, Made.Coordinate})
@@ -157,11 +154,31 @@ Demands::Demands(const KernelModel &Model, const Code &Compiled,
   for (const Access *Made : {Seen.Made, Seen.OtherMade})
     if (Made)
       demandAccess(*Made, breadthFor(Model, Seen));
+  // A race between passes may skip one, as after "if (i & 1) continue".
+  uint8_t Repetition =
+      Seen.PassOrder && Seen.LastBarrier ? Repeated | RepeatedAgain : Repeated;
+  if (Key.isRace())
+    for (const Instruction *Racing : {Key.At, Key.Other})
+      for (const Loop *Around =
+               Model.Flow.Loops.getLoopFor(Racing->getParent());
+           Around; Around = Around->getParentLoop())
+        demand(*Around->getHeader(),
+               Around->contains(Seen.LastBarrier ? Seen.LastBarrier : Racing)
+                   ? Repetition
+                   : uint8_t(Repeated));
+
+  // Where a counter in a buffer starts is the caller's choice.
+  ValueSet Address;
+  if (Seen.Made)
+    collectOperands(*Seen.Made->Pointer, Address);
+  bool IsCounted = any_of(Address, [&](const Value *Part) {
+    return isa<AtomicRMWInst>(Part) && Model.Data.on(*Part);
+  });
   std::optional<Spread> Influence = Model.Data.onRunning(Key.At->getParent());
   if (Key.Other)
     Influence =
         std::max(Influence, Model.Data.onRunning(Key.Other->getParent()));
-  if (Key.Kind == FaultKind::UnsetRead ||
+  if (Key.Kind == FaultKind::UnsetRead || IsCounted ||
       (Key.isRace() && Influence && Influence <= Spread::Group))
     Data = DataRole::Callers;
   else if (Influence ||
@@ -248,6 +265,14 @@ static bool hasDataAddress(const KernelModel &Model, const Access &Made) {
       [&](const Value *Part) { return Part && Model.Data.on(*Part); });
 }
 
+/// A count or a sum, as in "if (hit) ++*count", is there for many to add to.
+static bool isUpdate(const Access &Write, const Access &Read) {
+  ValueSet Parts;
+  if (Write.storedValue() && isSameAddress(*Write.Pointer, *Read.Pointer))
+    collectOperands(*Write.storedValue(), Parts);
+  return Parts.contains(Read.At);
+}
+
 static bool isKernelsRace(const KernelModel &Model, const Fault &Seen) {
   const Access &Later = *Seen.Made;
   const Access &Earlier = *Seen.OtherMade;
@@ -262,7 +287,8 @@ static bool isKernelsRace(const KernelModel &Model, const Fault &Seen) {
   Spread Apart = Seen.Key.Kind == FaultKind::RaceInGroup ? Spread::SubGroup
                                                          : Spread::Group;
   if (Data.onRunning(Later.block()) >= Apart &&
-      Data.onRunning(Earlier.block()) >= Apart)
+      Data.onRunning(Earlier.block()) >= Apart && !isUpdate(Later, Earlier) &&
+      !isUpdate(Earlier, Later))
     return false;
   return !Data.followsHandshake(Later.block(), Seen.Object->Space) &&
          !Data.followsHandshake(Earlier.block(), Seen.Object->Space) &&

@@ -247,8 +247,9 @@ void Simulator::branch(const Step &At, Item &Running) {
     Own[Moves[Index].first] = Scratch[Index];
   if (Way.Passes) {
     Own[Way.Passes] = {Way.IsBack ? Own[Way.Passes].Bits + 1 : 0};
-    if (Own[Way.Passes].Bits == 2)
-      Now.Coverage[Way.LoopProbe] |= Repeated;
+    if (Own[Way.Passes].Bits >= 2)
+      Now.Coverage[Way.LoopProbe] |=
+          Own[Way.Passes].Bits == 2 ? Repeated : RepeatedAgain;
   }
   Running.Next = Way.Target;
 }

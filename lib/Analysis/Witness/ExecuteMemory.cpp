@@ -245,6 +245,8 @@ void Simulator::executeMemory(const Step &At, Item &Running) {
   bool WatchesUnset = Watched.UnsetReads.test(Object.Id);
   if (Made.Does == Access::Kind::AtomicWrite && !Moved) {
     observe(Made, Running, *Target, Made.Size, std::nullopt);
+    if (At.NeedsData && Object.HoldsInput)
+      noteEffect(Own[At.Operands[1]], At, Running);
     if (WatchesUnset && Storage.isUnwritten(*Target, Made.Size) &&
         !(isa<AtomicRMWInst>(At.Source) &&
           cast<AtomicRMWInst>(At.Source)->getOperation() ==

@@ -455,6 +455,14 @@ std::vector<int64_t> LaunchSpace::valuesToTry(const Launch &Run) const {
        4 * volume(Run.Global), 4096, 1 << 16});
   for (int64_t Number : Constants)
     Values.insert_range(std::array{Number, Number - 1});
+  // As many rows as a buffer of stated length holds.
+  for (const auto &[Name, Length] : Facts.Buffers)
+    if (std::optional<int64_t> Fixed =
+            Length.evaluate([](StringRef) { return std::nullopt; }))
+      for (size_t Index = 0; Index <= Constants.size(); ++Index)
+        Values.insert(Index
+                          ? *Fixed / std::max<int64_t>(Constants[Index - 1], 1)
+                          : *Fixed);
   Values.insert_range(Run.Inputs);
   return Values.getArrayRef().vec();
 }

@@ -179,13 +179,14 @@ bool Search::excuses(const Trial &Other, const Trial &Accused,
     Made.IsIncidental = true;
     return false;
   }
-  if (Key.Kind == FaultKind::UnsetRead)
-    return withstandsLimits(Other, Accused, Made);
-  // A group too small to fill a local array is no sensible choice, and a read
-  // that finds nothing written does not exercise a race.
+  // A group too small to fill a local array is no sensible choice, unless the
+  // larger one is an odd size itself. And a read that finds nothing written
+  // does not exercise a race.
   for (const Instruction *Read : Other.UnfilledReads)
-    if (!Accused.UnfilledReads.contains(Read) &&
-        (volume(Other.Run.Local) < volume(Accused.Run.Local) ||
+    if (Key.Kind != FaultKind::UnsetRead &&
+        !Accused.UnfilledReads.contains(Read) &&
+        ((volume(Other.Run.Local) < volume(Accused.Run.Local) &&
+          isPowerOf2_64(volume(Accused.Run.Local))) ||
          (Key.isRace() && is_contained({Key.At, Key.Other}, Read))))
       return false;
   for (const Fault &Seen : Other.Faults) {
@@ -195,9 +196,12 @@ bool Search::excuses(const Trial &Other, const Trial &Accused,
         Key.Kind != FaultKind::OutOfBounds &&
         Other.Run.Local != Accused.Run.Local)
       return false;
-    // Races are not looked for after a divergence, or in what was cut short.
-    if (Key.isRace() && (Seen.Key.Kind == FaultKind::Divergence ||
-                         (IsNew && Seen.Key.isRace() && !Other.IsComplete)))
+    // Races are not looked for after a divergence, and one that has only moved
+    // to another phase is not avoided.
+    if (Key.isRace() &&
+        (Seen.Key.Kind == FaultKind::Divergence ||
+         (Seen.Key.Kind == Key.Kind && Seen.Object == Made.Seen->Object &&
+          !showsGapOf(Accused, Seen))))
       return false;
   }
   return withstandsLimits(Other, Accused, Made);

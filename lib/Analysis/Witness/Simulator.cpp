@@ -349,11 +349,12 @@ Trial Simulator::run(const Launch &Run, ArrayRef<const Fault *> SoughtFaults,
         SaturatingMultiply<uint64_t>(Length.value_or(0), Object.elementSize());
   }
 
+  // A stated range is run in few launches, so more of it can be afforded.
+  const uint64_t SmallRange =
+      Model.Kernel.Facts.GlobalSize && Run.Dimensions > 1 ? 8192 : 512;
+  bool RunsAll = *max_element(Run.Global) <= SmallRange &&
+                 volume(Run.Global) <= SmallRange;
   uint64_t EachEnd = Run.Dimensions == 1 && volume(Run.Local) <= 64 ? 4 : 2;
-  constexpr uint64_t SmallRange = 8192;
-  bool RunsAll = Model.Kernel.Facts.GlobalSize &&
-                 *max_element(Run.Global) <= SmallRange &&
-                 volume(Run.Global) <= SmallRange && Run.Dimensions > 1;
   if (RunsAll)
     EachEnd = SmallRange;
   for (uint64_t Z : groupsToRun(Run.groups(2), RunsAll ? SmallRange : 1))

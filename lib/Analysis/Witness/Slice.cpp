@@ -7,7 +7,7 @@ using namespace llvm;
 namespace clcheck {
 
 void Slice::needValue(const Value *Computed) {
-  if (Computed && isa<Instruction, Argument>(Computed))
+  if (isa_and_nonnull<Instruction, Argument>(Computed))
     Pending.push_back(Computed);
 }
 

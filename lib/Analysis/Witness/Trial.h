@@ -113,8 +113,9 @@ enum Behaviour : uint8_t {
   RanAcrossZ = 8,
   RanWithinGroup = 16,
   RanAcrossGroups = 32,
-  /// A loop.
+  /// A loop ran twice, or three times.
   Repeated = 1,
+  RepeatedAgain = 2,
 };
 
 /// One simulated launch.
