@@ -81,6 +81,7 @@ llvm::Error ParsedProgram::run(Declarations Builtins) {
       compilerArguments(Source, Device, Builtins);
   Arguments.push_back(Source.File);
   std::vector<const char *> Pointers;
+  Pointers.reserve(Arguments.size());
   for (const std::string &Argument : Arguments)
     Pointers.push_back(Argument.c_str());
 

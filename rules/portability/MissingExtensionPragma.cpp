@@ -1,5 +1,6 @@
 #include "Analysis/Source/SourceFacts.h"
 #include "Core/Rule.h"
+#include "llvm/ADT/MapVector.h"
 
 namespace clcheck {
 namespace {

@@ -1,6 +1,7 @@
 #include "Analysis/Source/SourceFacts.h"
 #include "Core/Rule.h"
 #include "Support/Text.h"
+#include "llvm/ADT/MapVector.h"
 
 using llvm::StringRef;
 

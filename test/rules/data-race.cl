@@ -69,6 +69,19 @@ kernel void rows_overlap(OUT, int w, int h) {
   int x = GID, y = get_global_id(1);
   if (x <= w && y < h) out[y * w + x] = x; // warning: 'out' is written
 }
+kernel void first_read_is_named(IN, OUT, TILE) {
+  t[LID] = in[GID];
+  int left = t[LID > 0 ? LID - 1 : 0]; // warning: 't' is read
+  out[GID] = left + t[LID ^ 1];
+}
+kernel void in_one_mode(IN, OUT, TILE, local int *other, int mode) {
+  local int *from = other;
+  if (mode) from = t;
+  t[LID] = in[GID];
+  out[GID] = from[LID ^ 1]; // warning: 't' is read
+}
+void elsewhere(int);
+kernel void before_unknown_call(IN, TILE) { t[LID] = in[GID]; elsewhere(NEIGHBOUR(t)); } // warning: 't' is read
 kernel void atomic_and_plain(IN) {
   local int bins[16];
   if (LID < 16) bins[LID] = 0;

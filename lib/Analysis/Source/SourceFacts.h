@@ -6,6 +6,8 @@
 #include "Frontend/ParsedProgram.h"
 #include "clang/AST/Decl.h"
 #include "clang/AST/Stmt.h"
+#include "clang/Basic/SourceManager.h"
+#include "llvm/ADT/DenseSet.h"
 
 namespace clcheck {
 

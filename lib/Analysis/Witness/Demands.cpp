@@ -70,6 +70,19 @@ void Demands::demandAccess(const Access &Made, uint8_t Breadth) {
         for (Block Controller : Model.Flow.controllersOf(From))
           addTests(*conditionOf(Controller), Tests);
   }
+  // A mode that picks another array does not exercise this one.
+  ValueSet Choices;
+  for (const Value *Part : Index)
+    if (const auto *Phi = dyn_cast<PHINode>(Part);
+        Phi && Phi->getType()->isPointerTy() && !Model.Flow.loopCarrying(*Phi))
+      for (Block From : Phi->blocks())
+        for (Block Controller : Model.Flow.controllersOf(From))
+          if (Model.Flow.rejoinOf(Controller) == Phi->getParent() &&
+              Made.Objects.size() > 1)
+            Choices.insert(Controller->getTerminator());
+  for (const Value *Branch : Choices)
+    demand(*Branch, Everything);
+
   for (const Value *Candidate : Tests) {
     const auto *Test = dyn_cast<ICmpInst>(Candidate);
     if (Test && Test->isRelational() &&

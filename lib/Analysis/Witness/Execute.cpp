@@ -323,7 +323,8 @@ void Simulator::execute(Item &Running) {
         return stop();
       break;
     case Kind::Opaque:
-      return stop();
+      Running.IsStuck = true;
+      return;
     case Kind::Branch:
       branch(At, Running);
       break;

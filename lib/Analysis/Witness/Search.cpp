@@ -303,11 +303,20 @@ void Search::judge(const Trial &Accused) {
       continue;
     if (const Charge *Excused = findExcuse(Accused, Charges))
       return record(Result.Excused, *Excused->Seen, Accused);
-    // The pairs that race in every launch describe a race best.
-    for (bool Incidental : {false, true})
-      for (const Charge &Made : Charges)
-        if (Made.IsIncidental == Incidental)
-          record(Result.Faults, *Made.Seen, Accused);
+    // A race is best described by a pair that races in every launch, and among
+    // those by the one that ends first, since the barrier belongs before it.
+    auto Merit = [](const Charge *Made) {
+      const Fault &Seen = *Made->Seen;
+      return std::pair(
+          Made->IsIncidental,
+          Seen.Key.isRace() ? std::max(Seen.Made->Id, Seen.OtherMade->Id) : 0);
+    };
+    auto Ordered = to_vector(make_pointer_range(Charges));
+    stable_sort(Ordered, [&](const Charge *Left, const Charge *Right) {
+      return Merit(Left) < Merit(Right);
+    });
+    for (const Charge *Made : Ordered)
+      record(Result.Faults, *Made->Seen, Accused);
   }
 }
 

@@ -36,7 +36,8 @@ private:
     uint32_t Next = 0;
     Cell *Cells = nullptr;
     bool IsFinished = false;
-    /// It has used up its share of steps without getting to a collective.
+    /// It has used up its share of steps, or met a call that is not followed.
+    /// The others still run as far as they can.
     bool IsStuck = false;
   };
   struct Synchronisation {
