@@ -100,7 +100,7 @@ Prover::Outcome Prover::provePair(const Access &First, const Access &Second,
   if (!engine())
     return Reason::NoSolver;
   auto &[Logic, One, Two] = *engine();
-  Term SameGroup = One.isInGroupOf(Two);
+  Term SameGroup = One.shares(Query::GroupId, Two);
   SmallVector<Term, 2> Unordered;
   if (Object.Space != AddressSpace::Local)
     Unordered.push_back(Logic->negate(SameGroup));
@@ -109,8 +109,9 @@ Prover::Outcome Prover::provePair(const Access &First, const Access &Second,
     if (mayMeetCopy(Model, First, Second, Object))
       Unordered.push_back(SameGroup);
   } else if (Term SamePhase = sharesPhase(First, Second, Object)) {
-    Unordered.push_back(Logic->all(
-        {SameGroup, Logic->negate(One.hasLocalIdOf(Two)), SamePhase}));
+    Unordered.push_back(
+        Logic->all({SameGroup, Logic->negate(One.shares(Query::LocalId, Two)),
+                    SamePhase}));
   }
   for (Term Case : Unordered)
     if (Outcome Failed = refute(

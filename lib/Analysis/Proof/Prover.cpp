@@ -72,22 +72,21 @@ Prover::Outcome Prover::proveInBounds(const Access &Made,
   if (!engine())
     return Reason::NoSolver;
   auto &[Logic, Item, Unused] = *engine();
-  constexpr unsigned Wide = 128;
   Term Start =
-      Logic->resize(Item.offsetOf(*Made.Pointer), Wide, /*IsSigned=*/true);
+      Logic->resize(Item.offsetOf(*Made.Pointer), SizeWidth, /*IsSigned=*/true);
   Term End =
-      Logic->apply(Op::Add, Start, Logic->resize(Item.spanOf(Made), Wide));
+      Logic->apply(Op::Add, Start, Logic->resize(Item.spanOf(Made), SizeWidth));
   SmallVector<Term> Inside;
   SmallVector<Term> Sensible;
   for (const MemoryObject *Object : Made.Objects) {
     Term Size = Item.sizeOf(*Object);
     Sensible.push_back(
-        Logic->apply(Op::SLessEqual, Logic->number(0, Wide), Size));
-    Inside.push_back(
-        Logic->all({Logic->equal(Item.objectOf(*Made.Pointer),
-                                 Logic->number(Object->Id, ObjectIdWidth)),
-                    Logic->apply(Op::SLessEqual, Logic->number(0, Wide), Start),
-                    Logic->apply(Op::SLessEqual, End, Size)}));
+        Logic->apply(Op::SLessEqual, Logic->number(0, SizeWidth), Size));
+    Inside.push_back(Logic->all(
+        {Logic->equal(Item.objectOf(*Made.Pointer),
+                      Logic->number(Object->Id, ObjectIdWidth)),
+         Logic->apply(Op::SLessEqual, Logic->number(0, SizeWidth), Start),
+         Logic->apply(Op::SLessEqual, End, Size)}));
   }
   SmallVector<Term> Fine = {Logic->any(Inside)};
   for (const Subscript &Level : Made.Subscripts)
@@ -110,7 +109,7 @@ Prover::Outcome Prover::proveAgreement(const Value &Computed, Block In) {
   auto &[Logic, One, Two] = *engine();
   SmallVector<Term> Bad = {
       Logic->negate(Logic->equal(One.value(Computed), Two.value(Computed))),
-      One.isAt(In), Two.isAt(In), One.isInGroupOf(Two)};
+      One.isAt(In), Two.isAt(In), One.shares(Query::GroupId, Two)};
   for (const Loop *Around = Model.Flow.Loops.getLoopFor(In); Around;
        Around = Around->getParentLoop())
     Bad.push_back(Logic->equal(One.passOf(*Around), Two.passOf(*Around)));

@@ -124,19 +124,11 @@ Term SymbolicItem::launchFacts() {
   return Launch = Logic.all(Holds);
 }
 
-Term SymbolicItem::isInGroupOf(SymbolicItem &Other) {
+Term SymbolicItem::shares(Query Id, SymbolicItem &Other) {
   SmallVector<Term, 3> Equal;
   for (unsigned Dimension = 0; Dimension < 3; ++Dimension)
-    Equal.push_back(Logic.equal(query(Query::GroupId, Dimension),
-                                Other.query(Query::GroupId, Dimension)));
-  return Logic.all(Equal);
-}
-
-Term SymbolicItem::hasLocalIdOf(SymbolicItem &Other) {
-  SmallVector<Term, 3> Equal;
-  for (unsigned Dimension = 0; Dimension < 3; ++Dimension)
-    Equal.push_back(Logic.equal(query(Query::LocalId, Dimension),
-                                Other.query(Query::LocalId, Dimension)));
+    Equal.push_back(
+        Logic.equal(query(Id, Dimension), Other.query(Id, Dimension)));
   return Logic.all(Equal);
 }
 
@@ -441,19 +433,18 @@ Term SymbolicItem::spanOf(const Access &Made) {
 }
 
 Term SymbolicItem::sizeOf(const MemoryObject &Object) {
-  constexpr unsigned Wide = 128;
   if (Object.Size)
-    return Logic.number(*Object.Size, Wide);
+    return Logic.number(*Object.Size, SizeWidth);
   if (!Object.StatedLength)
     return {};
   Term Length = Object.StatedLength->fold<Term>(
-      [&](int64_t Number) { return Logic.number(Number, Wide); },
+      [&](int64_t Number) { return Logic.number(Number, SizeWidth); },
       [&](StringRef Wanted) {
         const Argument *Named =
             find_if(Model.Kernel.Body.args(), [&](const Argument &Passed) {
               return Model.Kernel.parameter(Passed).Name == Wanted;
             });
-        return Logic.resize(value(*Named), Wide,
+        return Logic.resize(value(*Named), SizeWidth,
                             Model.Kernel.parameter(*Named).IsSigned);
       },
       [&](char Operator, Term Left, Term Right) {
@@ -461,7 +452,8 @@ Term SymbolicItem::sizeOf(const MemoryObject &Object) {
         return Logic.apply(Operations[StringRef("+-*/").find(Operator)], Left,
                            Right);
       });
-  return Logic.apply(Op::Mul, Length, Logic.number(Object.elementSize(), Wide));
+  return Logic.apply(Op::Mul, Length,
+                     Logic.number(Object.elementSize(), SizeWidth));
 }
 
 } // namespace clcheck

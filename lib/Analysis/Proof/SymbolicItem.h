@@ -26,7 +26,7 @@ public:
   Term offsetOf(const llvm::Value &Pointer);
   /// The bytes from an access's first to its last, in 64 bits.
   Term spanOf(const Access &Made);
-  /// An object's size in bytes, signed and 128 bits wide. Null if unknown.
+  /// An object's size in bytes, signed and SizeWidth wide. Null if unknown.
   Term sizeOf(const MemoryObject &Object);
 
   /// Holds if the item is at the block. It includes all that is known of the
@@ -35,11 +35,11 @@ public:
   /// Counted from 0. For a loop that has been left, the pass that left it.
   Term passOf(const llvm::Loop &Counted);
 
-  Term isInGroupOf(SymbolicItem &Other);
-  Term hasLocalIdOf(SymbolicItem &Other);
-  Term query(Query Asks, unsigned Dimension);
+  /// Holds if both items have this id alike in every dimension.
+  Term shares(Query Id, SymbolicItem &Other);
 
 private:
+  Term query(Query Asks, unsigned Dimension);
   Term encode(const llvm::Instruction &Step, unsigned Lane);
   Term encodeConstant(const llvm::Constant &Fixed, unsigned Lane);
   Term encodeBinary(const llvm::BinaryOperator &Step, unsigned Lane);
@@ -79,6 +79,8 @@ private:
 
 /// Of an object's id within a pointer's term.
 inline constexpr unsigned ObjectIdWidth = 16;
+/// Of an object's size, which may be a product of 64-bit arguments.
+inline constexpr unsigned SizeWidth = 128;
 
 } // namespace clcheck
 
