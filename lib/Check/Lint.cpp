@@ -62,7 +62,7 @@ static void checkKernels(ParsedProgram &Parsed, SourceFacts &Source,
   std::unique_ptr<LoweredProgram> Lowered = lower(Parsed, Source.kernels());
   if (!Lowered)
     return;
-  Flattener Inliner(*Lowered->Module);
+  Flattener Inliner(*Lowered);
   PhraseIndex Phrases(Source);
   for (auto [Declared, Report] : llvm::zip(Source.kernels(), Result.Kernels)) {
     llvm::Function *Body = Lowered->Module->getFunction(Report.Name);

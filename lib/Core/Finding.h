@@ -1,9 +1,11 @@
 #ifndef CLCHECK_CORE_FINDING_H
 #define CLCHECK_CORE_FINDING_H
 
+#include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/StringRef.h"
 #include "llvm/Support/FormatVariadic.h"
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <tuple>
 #include <vector>
@@ -51,6 +53,32 @@ struct Claim {
   auto fields() { return std::tie(At, Keyword, CoversNotes); }
 };
 
+/// Replaces bytes of a file as it lies on disk, whatever #line says.
+struct Edit {
+  /// A normal path.
+  std::string File;
+  /// Of the contents that Offset refers to; see hashOf.
+  uint64_t FileHash = 0;
+  unsigned Offset = 0;
+  unsigned Length = 0;
+  std::string Text;
+
+  auto fields() { return std::tie(File, FileHash, Offset, Length, Text); }
+  auto operator<=>(const Edit &) const = default;
+};
+
+/// Only a safe fix is applied without the user looking at it.
+enum class Safety : uint8_t { Suggested, Safe };
+
+/// Edits that together mend a finding.
+struct Fix {
+  std::string Title;
+  Safety Is = Safety::Suggested;
+  std::vector<Edit> Edits;
+
+  auto fields() { return std::tie(Title, Is, Edits); }
+};
+
 enum class Severity : uint8_t { Warning, Error };
 
 struct Finding {
@@ -60,6 +88,7 @@ struct Finding {
   Location At;
   std::vector<Note> Notes;
   std::vector<Claim> Claims;
+  std::vector<Fix> Fixes;
 
   template <typename... Ts>
   Finding &note(Location Where, const char *Format, Ts &&...Values) {
@@ -73,7 +102,25 @@ struct Finding {
     return *this;
   }
 
-  auto fields() { return std::tie(Rule, Level, Message, At, Notes, Claims); }
+  /// Turns the last note into a fix, unless one of the edits cannot be made.
+  Finding &fix(Safety Is, llvm::ArrayRef<std::optional<Edit>> Edits) {
+    if (Edits.empty() || llvm::is_contained(Edits, std::nullopt))
+      return *this;
+    Fixes.push_back({Notes.back().Message, Is});
+    for (const std::optional<Edit> &Next : Edits)
+      Fixes.back().Edits.push_back(*Next);
+    return *this;
+  }
+
+  const Fix *safeFix() const {
+    auto Found = llvm::find_if(
+        Fixes, [](const Fix &Offered) { return Offered.Is == Safety::Safe; });
+    return Found == Fixes.end() ? nullptr : &*Found;
+  }
+
+  auto fields() {
+    return std::tie(Rule, Level, Message, At, Notes, Claims, Fixes);
+  }
 };
 
 inline llvm::StringRef nameOf(Severity Level) {

@@ -90,10 +90,15 @@ void sortAndUnique(std::vector<Finding> &Findings) {
   });
   std::vector<Finding> Kept;
   for (Finding &Found : Findings) {
-    if (!Kept.empty() && Identity(Kept.back()) == Identity(Found))
-      Kept.back().Level = std::max(Kept.back().Level, Found.Level);
-    else
+    if (Kept.empty() || Identity(Kept.back()) != Identity(Found)) {
       Kept.push_back(std::move(Found));
+      continue;
+    }
+    Kept.back().Level = std::max(Kept.back().Level, Found.Level);
+    // An edit to shared code must suit every program that reports it.
+    if (!Found.safeFix())
+      for (Fix &Offered : Kept.back().Fixes)
+        Offered.Is = Safety::Suggested;
   }
   Findings = std::move(Kept);
 }

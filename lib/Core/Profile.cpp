@@ -11,6 +11,9 @@ Profile Profile::generic() {
       Generic.Capabilities.insert(Name.str());
   // The largest among the drivers measured (Intel's CPU runtime).
   Generic.MaxGroupSize = 8192;
+  Generic.LocalMemory = Generic.ConstantMemory = 64 << 10;
+  // Of the drivers measured, only NVIDIA's newest takes more.
+  Generic.ParameterBytes = 4 << 10;
   return Generic;
 }
 

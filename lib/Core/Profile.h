@@ -19,6 +19,10 @@ struct Profile {
   /// Macros by which code recognises the driver, as NAME=VALUE.
   std::vector<std::string> Macros;
   uint64_t MaxGroupSize = 0;
+  /// Of a group in each dimension.
+  std::vector<uint64_t> MaxItemSizes;
+  /// In bytes; 0 if the device does not say.
+  uint64_t LocalMemory = 0, ConstantMemory = 0, ParameterBytes = 0;
 
   /// Every Khronos extension and feature, and no vendor's.
   static Profile generic();

@@ -83,6 +83,10 @@ Profile profileOf(const DeviceInfo &Device) {
   Profile Result;
   Result.Name = Device.Name;
   Result.MaxGroupSize = Device.MaxGroupSize;
+  Result.MaxItemSizes = Device.MaxItemSizes;
+  Result.LocalMemory = Device.LocalMemory;
+  Result.ConstantMemory = Device.ConstantMemory;
+  Result.ParameterBytes = Device.ParameterBytes;
   // The specification fixes the form "OpenCL MAJOR.MINOR ...".
   StringRef Version = Device.Version;
   unsigned Major = 0;

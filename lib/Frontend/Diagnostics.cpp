@@ -1,5 +1,6 @@
 #include "Frontend/Diagnostics.h"
 #include "Core/Extensions.h"
+#include "Frontend/Advice.h"
 #include "Frontend/Locations.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/Basic/DiagnosticParse.h"
@@ -61,6 +62,18 @@ Location DiagnosticCollector::placeOf(const Diagnostic &Info) const {
                                                : SourceRange());
 }
 
+void DiagnosticCollector::advise(CompilerDiagnostic &Said,
+                                 const SourceManager &Sources) {
+  auto [File, Offset] = Sources.getDecomposedLoc(Sources.getFileLoc(Said.At));
+  size_t Column = Sources.getColumnNumber(File, Offset) - 1;
+  StringRef Line = Sources.getBufferData(File).substr(Offset - Column);
+  std::string Advice =
+      adviceFor(Said, Line.substr(0, Line.find_first_of("\r\n")), Column);
+  // One mistake often brings several errors.
+  if (!Advice.empty() && Advised.emplace(Said.Found.At.Line, Advice).second)
+    Said.Found.note(Said.Found.At, "{0}", Advice);
+}
+
 void DiagnosticCollector::HandleDiagnostic(DiagnosticsEngine::Level Level,
                                            const Diagnostic &Info) {
   DiagnosticConsumer::HandleDiagnostic(Level, Info);
@@ -98,6 +111,8 @@ void DiagnosticCollector::HandleDiagnostic(DiagnosticsEngine::Level Level,
         !Sources.isWrittenInScratchSpace(Spelled))
       Next.Found.note(Places.locate(Spelled), "expanded from macro '{0}'",
                       Lexer::getImmediateMacroName(Next.At, Sources, Lang));
+    if (IsError)
+      advise(Next, Sources);
   }
   Collected.push_back(std::move(Next));
 }

@@ -34,12 +34,14 @@ public:
 
 private:
   bool isWrong(const clang::Diagnostic &Info) const;
+  void advise(CompilerDiagnostic &Said, const clang::SourceManager &Sources);
   Location placeOf(const clang::Diagnostic &Info) const;
 
   const clang::CompilerInstance &Compiler;
   std::string File;
   const Profile &Device;
   std::vector<CompilerDiagnostic> Collected;
+  std::set<std::pair<unsigned, std::string>> Advised;
   bool DroppedLast = true;
 };
 

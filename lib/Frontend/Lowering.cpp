@@ -1,6 +1,7 @@
 #include "Frontend/Lowering.h"
 #include "Frontend/ParsedProgram.h"
 #include "clang/AST/ASTContext.h"
+#include "clang/AST/Attr.h"
 #include "clang/AST/DeclGroup.h"
 #include "clang/AST/Expr.h"
 #include "clang/AST/GlobalDecl.h"
@@ -85,6 +86,25 @@ static void describeVariables(LoweredProgram &Lowered,
           Attach(Slot, Address->getOperand(0));
 }
 
+static bool hasLooseTypes(const ASTContext &Context) {
+  auto IsPacked = [](const Decl *Declared) {
+    return Declared->hasAttr<PackedAttr>() ||
+           Declared->hasAttr<MaxFieldAlignmentAttr>();
+  };
+  return llvm::any_of(Context.getTypes(), [&](const Type *Known) {
+    if (Known->isDependentType() || Known->isIncompleteType())
+      return false;
+    if (const auto *Record = dyn_cast<RecordType>(Known)) {
+      const RecordDecl *Defined = Record->getDecl()->getDefinitionOrSelf();
+      return IsPacked(Defined) || llvm::any_of(Defined->fields(), IsPacked);
+    }
+    const auto *Alias = dyn_cast<TypedefType>(Known);
+    return Alias && Alias->getDecl()->hasAttr<AlignedAttr>() &&
+           Context.getTypeAlign(Known) <
+               Context.getTypeAlign(Known->getCanonicalTypeInternal());
+  });
+}
+
 std::unique_ptr<LoweredProgram> lower(ParsedProgram &Parsed,
                                       ArrayRef<const FunctionDecl *> Kernels) {
   CompilerInstance &Compiler = Parsed.compiler();
@@ -109,6 +129,7 @@ std::unique_ptr<LoweredProgram> lower(ParsedProgram &Parsed,
   if (Diagnostics.hasErrorOccurred())
     return nullptr;
   Lowered->Module = Generator->ReleaseModule();
+  Lowered->HasLooseTypes = hasLooseTypes(Parsed.context());
   describeVariables(*Lowered, Parsed);
   return Lowered;
 }

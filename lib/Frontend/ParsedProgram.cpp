@@ -15,20 +15,25 @@ namespace clcheck {
 
 namespace {
 
-class PragmaRecorder final : public PPCallbacks {
+class DirectiveRecorder final : public PPCallbacks {
 public:
-  explicit PragmaRecorder(std::vector<ExtensionPragma> &Pragmas)
-      : Pragmas(Pragmas) {}
+  explicit DirectiveRecorder(Directives &Seen) : Seen(Seen) {}
+
+  void MacroExpands(const Token &, const MacroDefinition &Macro, SourceRange,
+                    const MacroArgs *) override {
+    if (Macro.getMacroInfo()->isVariadic())
+      Seen.VariadicMacros.insert(Macro.getMacroInfo()->getDefinitionLoc());
+  }
 
   void PragmaOpenCLExtension(SourceLocation NameAt, const IdentifierInfo *Name,
                              SourceLocation, unsigned State) override {
     // Higher states are Clang's own "begin" and "end".
     if (State <= 1)
-      Pragmas.push_back({NameAt, Name->getName().str(), State == 1});
+      Seen.Pragmas.push_back({NameAt, Name->getName().str(), State == 1});
   }
 
 private:
-  std::vector<ExtensionPragma> &Pragmas;
+  Directives &Seen;
 };
 
 class DeclRecorder final : public ASTConsumer {
@@ -112,7 +117,7 @@ llvm::Error ParsedProgram::run(Declarations Builtins) {
     return Refusal();
   Action = std::move(Parse);
   Compiler->getPreprocessor().addPPCallbacks(
-      std::make_unique<PragmaRecorder>(Pragmas));
+      std::make_unique<DirectiveRecorder>(Seen));
   return Action->Execute();
 }
 
@@ -145,6 +150,16 @@ ASTContext &ParsedProgram::context() const { return Compiler->getASTContext(); }
 
 Locator ParsedProgram::locator() const {
   return {Compiler->getSourceManager(), Compiler->getLangOpts()};
+}
+
+bool ParsedProgram::mentions(StringRef Text) const {
+  const SourceManager &Sources = Compiler->getSourceManager();
+  return llvm::any_of(
+      llvm::make_range(Sources.fileinfo_begin(), Sources.fileinfo_end()),
+      [&](const auto &File) {
+        return !File.first.getName().starts_with(BuiltinFolder) &&
+               File.second->getBufferDataIfLoaded().value_or("").contains(Text);
+      });
 }
 
 bool ParsedProgram::hasErrors() const {

@@ -4,6 +4,7 @@
 #include "Frontend/Diagnostics.h"
 #include "Frontend/Invocation.h"
 #include "Frontend/Locations.h"
+#include "llvm/ADT/SetVector.h"
 
 namespace clang {
 class ASTContext;
@@ -18,6 +19,12 @@ struct ExtensionPragma {
   clang::SourceLocation At;
   std::string Name;
   bool Enables;
+};
+
+/// What the preprocessor met, and the AST does not keep.
+struct Directives {
+  std::vector<ExtensionPragma> Pragmas;
+  llvm::SetVector<clang::SourceLocation> VariadicMacros;
 };
 
 /// A program's AST and what Clang said about it. The program and the profile
@@ -42,7 +49,14 @@ public:
   /// Warnings that -Werror made errors do not count: their AST is whole.
   bool hasErrors() const;
   /// In source order.
-  llvm::ArrayRef<ExtensionPragma> pragmas() const { return Pragmas; }
+  llvm::ArrayRef<ExtensionPragma> pragmas() const { return Seen.Pragmas; }
+  /// The names in the definitions of those that are expanded, once each.
+  llvm::ArrayRef<clang::SourceLocation> variadicMacros() const {
+    return Seen.VariadicMacros.getArrayRef();
+  }
+  /// Whether one of the user's files has this text, be it in a comment or under
+  /// an #if that is false.
+  bool mentions(llvm::StringRef Text) const;
   /// What code generation must be shown, template instances included.
   llvm::ArrayRef<clang::Decl *> topLevelDecls() const { return TopLevel; }
 
@@ -56,7 +70,7 @@ private:
   std::unique_ptr<clang::CompilerInstance> Compiler;
   DiagnosticCollector Collector;
   std::unique_ptr<clang::FrontendAction> Action;
-  std::vector<ExtensionPragma> Pragmas;
+  Directives Seen;
   std::vector<clang::Decl *> TopLevel;
 };
 

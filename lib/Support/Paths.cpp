@@ -34,6 +34,32 @@ std::string displayPath(StringRef Path) {
   return Path.str();
 }
 
+Error replaceContents(StringRef Path, StringRef Contents) {
+  using namespace sys::fs;
+  file_status Before;
+  if (std::error_code Failed = status(Path, Before))
+    return errorCodeToError(Failed);
+  if (!is_regular_file(Before))
+    return createStringError("it is not a regular file");
+  if (!can_write(Path) || !(Before.permissions() & all_write))
+    return createStringError("it is read-only");
+  Expected<TempFile> Draft =
+      TempFile::create(Path + ".%%%%%%.tmp", owner_read | owner_write);
+  if (!Draft)
+    return Draft.takeError();
+  raw_fd_ostream OS(Draft->FD, /*shouldClose=*/false);
+  OS << Contents;
+  OS.flush();
+  std::error_code Failed = OS.error();
+  OS.clear_error();
+  // Only root may give a file away; others keep it as their own.
+  (void)changeFileOwnership(Draft->FD, Before.getUser(), Before.getGroup());
+  if (!Failed)
+    Failed = setPermissions(Draft->FD, Before.permissions());
+  return Failed ? joinErrors(errorCodeToError(Failed), Draft->discard())
+                : Draft->keep(Path);
+}
+
 Error writeFile(StringRef Path, StringRef Contents) {
   return writeToOutput(Path, [&](raw_ostream &OS) {
     OS << Contents;

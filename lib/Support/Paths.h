@@ -19,6 +19,10 @@ std::string displayPath(llvm::StringRef Path);
 /// Replaces a file's contents in one step.
 llvm::Error writeFile(llvm::StringRef Path, llvm::StringRef Contents);
 
+/// The same for a file of the user's: its mode and owner stay, and one that is
+/// read-only is refused.
+llvm::Error replaceContents(llvm::StringRef Path, llvm::StringRef Contents);
+
 } // namespace clcheck
 
 #endif

@@ -2,10 +2,13 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/ConvertUTF.h"
 #include "llvm/Support/Unicode.h"
+#include "llvm/Support/xxhash.h"
 
 using namespace llvm;
 
 namespace clcheck {
+
+uint64_t hashOf(StringRef Text) { return xxh3_64bits(Text); }
 
 std::string printable(StringRef Text) {
   std::string Result;

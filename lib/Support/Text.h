@@ -12,6 +12,9 @@ namespace clcheck {
 /// UTF-8 become <XX>.
 std::string printable(llvm::StringRef Text);
 
+/// The same in every run and on every machine.
+uint64_t hashOf(llvm::StringRef Text);
+
 /// The candidate that Name is probably a misspelling of, or empty.
 llvm::StringRef closestName(llvm::StringRef Name,
                             llvm::ArrayRef<llvm::StringRef> Candidates);

@@ -112,6 +112,9 @@ private:
                "this barrier lacks {0}; write '{1}({2})'", spell(Needed),
                builtinOf(Barrier).Name,
                spell(Needed | (Flags ? Flags->getZExtValue() : 0)));
+    // A fence that another caller of a helper does not need does it no harm.
+    Found.fix(Safety::Safe, {Model.Kernel.Phrases.addFlag(Words.locate(Barrier),
+                                                          spell(Needed))});
   }
 
   void adviseBarrier(Finding &Found, const Location &At) const {

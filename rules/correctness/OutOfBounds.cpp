@@ -20,12 +20,9 @@ public:
         continue;
       Location At = Words.access(*Seen.Key.At).At;
       Finding &Found = Report.warn(At, "{0}", describe(Seen, Words));
-      Found
-          .note(At, "this happens to {0}, {1}", Words.item(*Shown, Seen.Item),
-                Words.circumstances(*Shown))
+      Words.noteWitness(Found, *Shown)
           .supersedes(At, "array index")
           .supersedes(At, "null pointer");
-      Words.noteCallers(Found, *Seen.Key.At);
       if (const Variable *Declared = Seen.Object->Declared;
           Declared && Seen.Object->Size)
         Found.note(Declared->At, "'{0}' is declared here", Declared->Name);

@@ -1,5 +1,6 @@
 #include "Analysis/Source/SourceFacts.h"
 #include "Core/Rule.h"
+#include "clang/AST/ASTContext.h"
 #include "llvm/ADT/MapVector.h"
 
 namespace clcheck {
@@ -63,6 +64,36 @@ private:
         Found.note(Source.locate(Pragma.At),
                    "'all' can only be disabled, so this enables nothing");
     }
+    addPragma(First, Source, Found);
+  }
+
+  /// Just above the declaration, the pragma is under the same #if as the use.
+  static void addPragma(const ExtensionUse &Use, const SourceFacts &Source,
+                        Finding &Found) {
+    clang::SourceLocation Begin;
+    for (const clang::Decl *Next : Source.parsed().topLevelDecls())
+      if (!Source.isBuiltin(*Next) &&
+          !Source.isBefore(Use.At, Next->getBeginLoc()) &&
+          !Source.isBefore(Next->getEndLoc(), Use.At) &&
+          (Begin.isInvalid() || Source.isBefore(Next->getBeginLoc(), Begin)))
+        Begin = Next->getBeginLoc();
+    if (Begin.isInvalid())
+      Begin = Use.At;
+    const clang::SourceManager &Sources = Source.context().getSourceManager();
+    auto [File, From] = Sources.getDecomposedExpansionLoc(Begin);
+    auto [UseFile, To] = Sources.getDecomposedExpansionLoc(Use.At);
+    std::string Name = Use.Needs->Extension.str();
+    std::vector<std::string> Lines = {"#pragma OPENCL EXTENSION " + Name +
+                                      " : enable"};
+    // A use under an #if of its own, or from a macro or typedef that has one,
+    // may be absent on a device without the extension.
+    if (File != UseFile || Use.At.isMacroID() ||
+        Sources.getBufferData(File).slice(From, To).contains('#') ||
+        Source.parsed().mentions("def " + Name) ||
+        Source.parsed().mentions("(" + Name))
+      Lines = {"#ifdef " + Name, Lines.front(), "#endif"};
+    Found.note(Source.locate(Begin), "add the pragma above this declaration")
+        .fix(Safety::Safe, {Source.editor().insertLinesAbove(Begin, Lines)});
   }
 };
 

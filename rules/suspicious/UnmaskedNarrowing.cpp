@@ -17,7 +17,7 @@ public:
     if (const auto *Literal = dyn_cast<CompoundLiteralExpr>(&Node))
       exemptLanes(*Literal);
     else if (const auto *Assignment = dyn_cast<BinaryOperator>(&Node))
-      exemptUpdate(*Assignment, Source);
+      exemptUpdate(*Assignment);
     else if (const auto *Cast = dyn_cast<ImplicitCastExpr>(&Node))
       checkConversion(*Cast, Source, Report);
   }
@@ -34,26 +34,20 @@ private:
   }
 
   /// c = c + 1 is c += 1 written out: arithmetic in the variable's own type.
-  void exemptUpdate(const BinaryOperator &Assignment,
-                    const SourceFacts &Source) {
+  void exemptUpdate(const BinaryOperator &Assignment) {
     if (Assignment.getOpcode() != BO_Assign ||
         !isa<ImplicitCastExpr>(Assignment.getRHS()))
       return;
-    auto ShapeOf = [&](const Expr *Node) {
-      llvm::FoldingSetNodeID Shape;
-      Node->IgnoreParenImpCasts()->Profile(Shape, Source.context(), true);
-      return Shape;
-    };
     const auto *Outermost =
         dyn_cast<BinaryOperator>(Assignment.getRHS()->IgnoreParenImpCasts());
     if (!Outermost)
       return;
-    llvm::FoldingSetNodeID Target = ShapeOf(Assignment.getLHS());
+    const Expr &Target = *Assignment.getLHS();
     for (const BinaryOperator *Operation = Outermost; Operation;
          Operation = dyn_cast<BinaryOperator>(
              Operation->getLHS()->IgnoreParenImpCasts()))
-      if (ShapeOf(Operation->getLHS()) == Target ||
-          ShapeOf(Operation->getRHS()) == Target)
+      if (areAlike(*Operation->getLHS(), Target) ||
+          areAlike(*Operation->getRHS(), Target))
         Exempt.insert(Assignment.getRHS());
   }
 
@@ -110,24 +104,25 @@ private:
         !canLoseBits(Value, Bits, Source))
       return;
 
-    auto NameOf = [&](QualType Type) {
-      return Context.removeAddrSpaceQualType(Type)
-          .getUnqualifiedType()
-          .getAsString(Context.getPrintingPolicy());
-    };
     Location At = Source.locate(Value);
-    Finding &Found =
-        Report.warn(At, "implicit conversion from '{0}' to '{1}' can lose bits",
-                    NameOf(Value.getType()), NameOf(Cast.getType()));
+    Finding &Found = Report.warn(
+        At, "implicit conversion from '{0}' to '{1}' can lose bits",
+        Source.nameOf(Value.getType()), Source.nameOf(Cast.getType()));
     Interval Range = rangeOf(Value, Source);
     if (Range.High < rangeOfType(Value.getType(), Context).High &&
         Range.High > rangeOfType(Cast.getType(), Context).High)
       Found.note(At, "the value can be as large as {0:F0}", Range.High);
+    std::string Mask(Bits / 4, 'F');
     Found
         .note(At,
               "use a wider type; or, if only the low {0} bits are wanted, say "
               "so with '& 0x{1}' or a cast",
-              Bits, std::string(Bits / 4, 'F'))
+              Bits, Mask)
+        // Only suggested: a mask could hide a real truncation.
+        .fix(Safety::Suggested,
+             {Source.editor().insertBefore(Value.getSourceRange(), "("),
+              Source.editor().insertAfter(Value.getSourceRange(),
+                                          ") & 0x" + Mask)})
         .supersedes(Source.locate(Value.getExprLoc()),
                     "implicit conversion loses")
         .supersedes(At, "changes value from");

@@ -1,5 +1,5 @@
 // What is proved for a stated launch, and what must not be.
-// RUN: %{expect} %s --local-size=16 --global-size=64
+// RUN: %{expect} %s --disable=nonstandard-syntax --local-size=16 --global-size=64
 
 #define SYNC barrier(CLK_LOCAL_MEM_FENCE)
 #define LID get_local_id(0)

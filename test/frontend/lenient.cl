@@ -1,5 +1,5 @@
 // What drivers accept and Clang rejects is a warning, so that analysis goes on.
-// RUN: %{expect} %s
+// RUN: %{expect} %s --disable=inline-without-static
 
 inline int plain_inline(int i) { return i + 4; }
 

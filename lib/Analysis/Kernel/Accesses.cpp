@@ -14,6 +14,16 @@ const Value *Access::storedValue() const {
   return Store ? Store->getValueOperand() : nullptr;
 }
 
+Align Access::alignment() const {
+  if (isa<LoadInst, StoreInst>(At))
+    return getLoadStoreAlignment(At);
+  if (At->isAtomic())
+    return Align(Size);
+  if (const auto *Bulk = dyn_cast<MemIntrinsic>(At))
+    return Bulk->getParamAlign(writes() ? 0 : 1).valueOrOne();
+  return Align();
+}
+
 static AddressSpace spaceOf(const Value &Pointer) {
   return Pointer.getType()->isPointerTy()
              ? static_cast<AddressSpace>(
@@ -36,6 +46,8 @@ void Accesses::addObjects(const KernelDescription &Kernel) {
     MemoryObject &Added =
         Objects.emplace_back(MemoryObject{static_cast<unsigned>(Objects.size()),
                                           Is, &Base, spaceOf(Base), Declared});
+    if (Is == Kind::Variable || Is == Kind::Table)
+      Added.Alignment = Base.getPointerAlignment(Layout);
     ByBase[&Base] = &Added;
     return &Added;
   };

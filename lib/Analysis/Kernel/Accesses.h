@@ -22,6 +22,9 @@ struct MemoryObject {
   std::optional<uint64_t> Size;
   /// In elements, if the facts state it.
   const SizeExpression *StatedLength = nullptr;
+  /// What the declaration promises; empty for a buffer, which the caller
+  /// aligns.
+  llvm::MaybeAlign Alignment;
   /// The caller provides its contents.
   bool HoldsInput = false;
   bool IsWritten = false;
@@ -64,6 +67,8 @@ struct Access {
   }
   bool isAtomic() const { return Does >= Kind::AtomicRead; }
   Block block() const { return At->getParent(); }
+  /// What its address must be a multiple of.
+  llvm::Align alignment() const;
   /// The value that it stores; null if it stores none or several.
   const llvm::Value *storedValue() const;
 };

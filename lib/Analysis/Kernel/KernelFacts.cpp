@@ -1,4 +1,6 @@
 #include "Analysis/Kernel/KernelFacts.h"
+#include "Analysis/Proof/RedundantBarriers.h"
+#include "Analysis/Witness/LimitSuspects.h"
 #include "Analysis/Witness/Suspects.h"
 
 using namespace llvm;
@@ -11,13 +13,33 @@ const SearchResult &KernelFacts::searched() {
   return *Searched;
 }
 
+const SearchResult &KernelFacts::searchedLimits() {
+  if (!SearchedLimits)
+    SearchedLimits = searchWitnesses(Model, findLimitSuspects(Model));
+  return *SearchedLimits;
+}
+
 std::vector<const Witness *>
 KernelFacts::faults(std::initializer_list<FaultKind> Kinds) {
+  bool AreLimits = *Kinds.begin() >= FaultKind::Misaligned;
   std::vector<const Witness *> Chosen;
-  for (const Witness &Found : searched().Faults)
+  for (const Witness &Found :
+       (AreLimits ? searchedLimits() : searched()).Faults)
     if (is_contained(Kinds, Found.Seen.Key.Kind))
       Chosen.push_back(&Found);
   return Chosen;
+}
+
+std::vector<const Witness *> KernelFacts::badOperands(OperandRole Role) {
+  std::vector<const Witness *> Chosen = faults({FaultKind::BadOperand});
+  erase_if(Chosen, [&](const Witness *Shown) {
+    return markedOperandOf(*Shown->Seen.Key.At)->Role != Role;
+  });
+  return Chosen;
+}
+
+std::vector<const CallBase *> KernelFacts::redundantBarriers() {
+  return findRedundantBarriers(Model, Proofs);
 }
 
 static std::optional<Property> violatedBy(const Witness &Shown) {

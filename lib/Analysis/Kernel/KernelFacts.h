@@ -4,6 +4,7 @@
 #include "Analysis/Kernel/Narrator.h"
 #include "Analysis/Proof/Prover.h"
 #include "Core/Report.h"
+#include "Frontend/IR/OperandMarks.h"
 
 namespace clcheck {
 
@@ -19,6 +20,12 @@ public:
   /// order in which they happen.
   std::vector<const Witness *> faults(std::initializer_list<FaultKind> Kinds);
 
+  /// The same for the operands that have this role.
+  std::vector<const Witness *> badOperands(OperandRole Role);
+
+  /// The barriers that are proved to order nothing, even if all of them go.
+  std::vector<const llvm::CallBase *> redundantBarriers();
+
   Verdict verdict(Property Wanted);
   /// Everything that stands in the way of a proof. Empty if the property is
   /// proved, or has a fault.
@@ -29,12 +36,13 @@ public:
 
 private:
   const SearchResult &searched();
+  const SearchResult &searchedLimits();
   bool hasFault(Property Wanted);
 
   KernelModel Model;
   Narrator Words{Model};
   Prover Proofs{Model};
-  std::optional<SearchResult> Searched;
+  std::optional<SearchResult> Searched, SearchedLimits;
 };
 
 } // namespace clcheck

@@ -45,6 +45,13 @@ void Narrator::noteCallers(Finding &Found, const Instruction &Step) const {
     Found.note(call(Caller.At).At, "'{0}' is called here", Callee.Function);
 }
 
+Finding &Narrator::noteWitness(Finding &Found, const Witness &Shown) const {
+  Found.note(Found.At, "this happens to {0}, {1}", item(Shown, Shown.Seen.Item),
+             circumstances(Shown));
+  noteCallers(Found, *Shown.Seen.Key.At);
+  return Found;
+}
+
 static std::string nameOf(const MemoryObject &Named) {
   if (Named.Declared)
     return Named.Declared->Name;

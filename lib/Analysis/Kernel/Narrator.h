@@ -29,6 +29,9 @@ public:
   Phrase access(const llvm::Instruction &Step) const {
     return Model.Kernel.Phrases.accessAt(locate(Step));
   }
+  Phrase operation(const llvm::Instruction &Step) const {
+    return Model.Kernel.Phrases.operationAt(locate(Step));
+  }
   Phrase call(const Location &At) const {
     return Model.Kernel.Phrases.callAt(At);
   }
@@ -46,6 +49,9 @@ public:
   /// "with local size 8, global size 24 and n = 21, when i = 2".
   std::string circumstances(const Witness &Found) const;
 
+  /// Adds notes on who meets a fault and when, and on the calls that lead
+  /// there.
+  Finding &noteWitness(Finding &Found, const Witness &Shown) const;
   /// Adds a note for each call that leads to an instruction in a helper.
   void noteCallers(Finding &Found, const llvm::Instruction &Step) const;
 

@@ -30,6 +30,13 @@ public:
   virtual Phrase callAt(const Location &At) = 0;
   /// The element or call that a memory access at this place belongs to.
   virtual Phrase accessAt(const Location &At) = 0;
+  /// The operator or call that computes at this place.
+  virtual Phrase operationAt(const Location &At) = 0;
+
+  /// Adds a flag to the first argument of the call at this place, if the source
+  /// spells that as 0 or as constants joined by '|'.
+  virtual std::optional<Edit> addFlag(const Location &Call,
+                                      llvm::StringRef Flag) = 0;
 };
 
 } // namespace clcheck

@@ -123,6 +123,22 @@ Prover::Outcome Prover::provePair(const Access &First, const Access &Second,
   return std::nullopt;
 }
 
+bool Prover::areApartInGroup(const Access &First, const Access &Second,
+                             const MemoryObject &Object) {
+  if (!First.IsResolved || !Second.IsResolved ||
+      isLaunchOpen(Model.Kernel.Facts, Object) ||
+      Model.Data.on(*First.Pointer) || Model.Data.on(*Second.Pointer) ||
+      !isReducible() || !engine())
+    return false;
+  auto &[Logic, One, Two] = *engine();
+  return !refute(
+      Logic->all({overlaps(First, Second, Object),
+                  One.shares(Query::GroupId, Two),
+                  Logic->negate(One.shares(Query::LocalId, Two)),
+                  One.isAt(First.block()), Two.isAt(Second.block())}),
+      {});
+}
+
 void Prover::addRaces(const MemoryObject &Object, Effort Spent,
                       std::vector<Obstacle> &Into) {
   if (!Object.isShared())

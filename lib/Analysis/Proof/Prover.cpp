@@ -41,7 +41,7 @@ Prover::Outcome Prover::refute(Term Bad,
              : Reason::Unconstrained;
 }
 
-static bool isReducible(const KernelModel &Model) {
+bool Prover::isReducible() const {
   ReversePostOrderTraversal<const Function *> Blocks(&Model.Kernel.Body);
   return !containsIrreducibleCFG<Block>(Blocks, Model.Flow.Loops);
 }
@@ -53,7 +53,7 @@ bool Prover::hasContradiction() {
        Member = Model.Flow.rejoinOf(Member))
     if (any_of(*Member, IsaPred<AssumeInst>))
       Last = Member;
-  return Last && isReducible(Model) && engine() &&
+  return Last && isReducible() && engine() &&
          engine()->Logic->canHold(engine()->One.isAt(Last)) ==
              Solver::Answer::Never;
 }
@@ -149,10 +149,8 @@ void Prover::addDivergences(Effort Spent, std::vector<Obstacle> &Into) {
 /// Reads from one address count as equal only if nothing races with them.
 void Prover::addUniformReads(std::vector<Obstacle> &Into) {
   const Accesses &Memory = Model.Memory;
-  Watch Control{BitVector(Memory.all().size()), BitVector(Memory.all().size()),
-                BitVector(Memory.objects().size()),
-                BitVector(Memory.objects().size()),
-                to_vector(Memory.collectives())};
+  Watch Control(Memory);
+  append_range(Control.Collectives, Memory.collectives());
   Slice Needed(Model, Control);
   for (const MemoryObject &Object : Memory.objects()) {
     if (!Needed.needsContents(Object) || !Into.empty())
@@ -169,7 +167,7 @@ std::vector<Obstacle> Prover::obstacles(Property Wanted, Effort Spent) {
   std::vector<Obstacle> Found;
   for (const CallBase *Call : Memory.opaqueCalls())
     Found.push_back({Reason::OpaqueCall, Call});
-  if (!isReducible(Model))
+  if (!isReducible())
     Found.push_back({Reason::IrreducibleLoop,
                      Model.Flow.blocks().front()->getTerminator()});
   if (!Found.empty())

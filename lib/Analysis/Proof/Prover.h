@@ -51,6 +51,11 @@ public:
   /// Whether no launch satisfies the assumptions at the top of the kernel.
   bool hasContradiction();
 
+  /// Whether two work-items of a group never meet in these accesses, whichever
+  /// barriers lie between them.
+  bool areApartInGroup(const Access &First, const Access &Second,
+                       const MemoryObject &Object);
+
 private:
   using Reason = Obstacle::Reason;
   /// Empty for a proof.
@@ -60,6 +65,7 @@ private:
     SymbolicItem One, Two;
   };
 
+  bool isReducible() const;
   /// Null if Z3 is missing.
   Engine *engine();
   Outcome refute(Term Bad, std::initializer_list<const llvm::Value *> Inputs);

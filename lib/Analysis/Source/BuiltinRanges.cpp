@@ -18,6 +18,8 @@ Interval rangeOfType(QualType Type, const ASTContext &Context) {
 }
 
 bool isSizeType(QualType Type) {
+  if (const auto *Builtin = Type->getAs<PredefinedSugarType>())
+    return Builtin->getKind() == PredefinedSugarType::Kind::SizeT;
   const auto *Alias = Type->getAs<TypedefType>();
   return Alias && Alias->getDecl()->getName() == "size_t";
 }

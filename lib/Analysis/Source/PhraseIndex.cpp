@@ -16,7 +16,7 @@ bool PhraseIndex::isAt(SourceLocation Candidate, const Location &At) const {
                       });
 }
 
-Phrase PhraseIndex::find(const Location &At, Chooser Choose) const {
+const Stmt *PhraseIndex::findNode(const Location &At, Chooser Choose) const {
   const SourceManager &Sources = Source.context().getSourceManager();
   const Stmt *Found = nullptr;
   for (const FunctionDecl *Function : Source.functions()) {
@@ -29,6 +29,11 @@ Phrase PhraseIndex::find(const Location &At, Chooser Choose) const {
         Found = Choose(Node);
     });
   }
+  return Found;
+}
+
+Phrase PhraseIndex::phraseOf(const Stmt *Found, const Location &At) const {
+  const SourceManager &Sources = Source.context().getSourceManager();
   if (!Found)
     return {At, ""};
   return {Source.locate(*Found), Source.textOf(*Found),
@@ -71,10 +76,38 @@ Phrase PhraseIndex::conditionAt(const Location &At) {
   });
 }
 
-Phrase PhraseIndex::callAt(const Location &At) {
-  return find(At, [&](const Stmt &Node) -> const Stmt * {
+const Stmt *PhraseIndex::findCall(const Location &At) const {
+  return findNode(At, [&](const Stmt &Node) -> const Stmt * {
     const auto *Call = dyn_cast<CallExpr>(&Node);
     return Call && isAt(Call->getExprLoc(), At) ? Call : nullptr;
+  });
+}
+
+Phrase PhraseIndex::callAt(const Location &At) {
+  return phraseOf(findCall(At), At);
+}
+
+std::optional<Edit> PhraseIndex::addFlag(const Location &Call, StringRef Flag) {
+  const auto *Called = cast_or_null<CallExpr>(findCall(Call));
+  if (!Called || Called->getNumArgs() == 0 || Called->getBeginLoc().isMacroID())
+    return std::nullopt;
+  const Expr &Flags = *Called->getArg(0)->IgnoreImpCasts();
+  const auto *Joined = dyn_cast<BinaryOperator>(&Flags);
+  if (Source.textOf(Flags) == "0")
+    return Source.editor().replace(Flags.getSourceRange(), Flag);
+  if (!isa<IntegerLiteral, ParenExpr>(Flags) &&
+      !(Joined && Joined->getOpcode() == BO_Or))
+    return std::nullopt;
+  return Source.editor().insertAfter(Flags.getSourceRange(),
+                                     (" | " + Flag).str());
+}
+
+Phrase PhraseIndex::operationAt(const Location &At) {
+  return find(At, [&](const Stmt &Node) -> const Stmt * {
+    return isa<BinaryOperator, CallExpr>(Node) &&
+                   isAt(cast<Expr>(Node).getExprLoc(), At)
+               ? &Node
+               : nullptr;
   });
 }
 

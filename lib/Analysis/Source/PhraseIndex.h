@@ -14,14 +14,22 @@ public:
   Phrase conditionAt(const Location &At) override;
   Phrase callAt(const Location &At) override;
   Phrase accessAt(const Location &At) override;
+  Phrase operationAt(const Location &At) override;
+  std::optional<Edit> addFlag(const Location &Call,
+                              llvm::StringRef Flag) override;
 
 private:
   using Chooser =
       llvm::function_ref<const clang::Stmt *(const clang::Stmt &Node)>;
 
   bool isAt(clang::SourceLocation Candidate, const Location &At) const;
-  /// The phrase for the first node near At that Choose turns into one.
-  Phrase find(const Location &At, Chooser Choose) const;
+  /// The first node near At that Choose turns into one, or null.
+  const clang::Stmt *findNode(const Location &At, Chooser Choose) const;
+  const clang::Stmt *findCall(const Location &At) const;
+  Phrase phraseOf(const clang::Stmt *Found, const Location &At) const;
+  Phrase find(const Location &At, Chooser Choose) const {
+    return phraseOf(findNode(At, Choose), At);
+  }
 
   const SourceFacts &Source;
 };

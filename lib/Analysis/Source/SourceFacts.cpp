@@ -1,9 +1,12 @@
 #include "Analysis/Source/SourceFacts.h"
+#include "Analysis/Source/BuiltinRanges.h"
 #include "Analysis/Source/StatedFacts.h"
 #include "Frontend/Lowering.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/DynamicRecursiveASTVisitor.h"
+#include "clang/AST/ODRHash.h"
+#include "clang/Frontend/CompilerInstance.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 using namespace clang;
@@ -52,7 +55,8 @@ private:
   Depth Reach;
 };
 
-SourceFacts::SourceFacts(const ParsedProgram &Parsed) : Parsed(Parsed) {
+SourceFacts::SourceFacts(const ParsedProgram &Parsed)
+    : Parsed(Parsed), Edits(Parsed.compiler().getPreprocessor()) {
   struct Collector final : SyntaxListener {
     std::vector<const FunctionDecl *> Found;
     void onDecl(const Decl &Declared) override {
@@ -96,6 +100,12 @@ SourceFacts::launchFactsOf(const FunctionDecl &Function) const {
   return Own == KernelFacts.end() ? Parsed.source().Facts : Own->second;
 }
 
+const Calls &SourceFacts::calls() {
+  if (!CallSites)
+    CallSites.emplace(Functions);
+  return *CallSites;
+}
+
 ArrayRef<ExtensionUse> SourceFacts::extensionUses() {
   if (!Uses)
     Uses = findExtensionUses(*this);
@@ -106,6 +116,57 @@ bool SourceFacts::isBefore(SourceLocation First, SourceLocation Second) const {
   const SourceManager &Sources = context().getSourceManager();
   return Sources.isBeforeInTranslationUnit(Sources.getExpansionLoc(First),
                                            Sources.getExpansionLoc(Second));
+}
+
+StringRef SourceFacts::builtinCalledBy(const Stmt &Node) const {
+  const auto *Call = dyn_cast<CallExpr>(&Node);
+  const FunctionDecl *Callee = Call ? Call->getDirectCallee() : nullptr;
+  return Callee && Callee->getIdentifier() && isBuiltin(*Callee)
+             ? Callee->getName()
+             : "";
+}
+
+SourceLocation SourceFacts::writtenAt(SourceLocation Token) const {
+  const SourceManager &Sources = context().getSourceManager();
+  for (; Token.isMacroID(); Token = Sources.getImmediateMacroCallerLoc(Token)) {
+    SourceLocation Spelled = Sources.getSpellingLoc(Token);
+    if (isUserCode(Spelled) && !Sources.isWrittenInScratchSpace(Spelled))
+      return Spelled;
+  }
+  return Token;
+}
+
+void SourceFacts::noteMacro(Finding &Found, SourceLocation Token) const {
+  SourceLocation Written = writtenAt(Token);
+  if (Written != context().getSourceManager().getFileLoc(Token))
+    Found.note(locate(Written, Written), "it comes from this macro");
+}
+
+std::string SourceFacts::nameOf(QualType Type) const {
+  if (isSizeType(Type))
+    return "size_t";
+  const auto *Vector = dyn_cast<ExtVectorType>(Type);
+  if (!Vector)
+    return context()
+        .removeAddrSpaceQualType(Type)
+        .getUnqualifiedType()
+        .getAsString(context().getPrintingPolicy());
+  std::string Lane = Vector->getElementType().getCanonicalType().getAsString();
+  StringRef Plain = Lane;
+  StringRef Sign = Plain.consume_front("unsigned ") ? "u" : "";
+  return llvm::formatv("{0}{1}{2}", Sign, Plain, Vector->getNumElements());
+}
+
+bool areAlike(const Expr &First, const Expr &Second) {
+  auto ShapeOf = [&](const Expr &Node) {
+    llvm::FoldingSetNodeID Shape;
+    // By name, since each use of a built-in declares it anew.
+    ODRHash Names;
+    Node.IgnoreParenImpCasts()->ProcessODRHash(Shape, Names);
+    Shape.AddInteger(Names.CalculateHash());
+    return Shape;
+  };
+  return ShapeOf(First) == ShapeOf(Second);
 }
 
 bool isKernel(const FunctionDecl &Function) {

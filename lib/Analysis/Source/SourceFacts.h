@@ -1,8 +1,10 @@
 #ifndef CLCHECK_ANALYSIS_SOURCE_SOURCEFACTS_H
 #define CLCHECK_ANALYSIS_SOURCE_SOURCEFACTS_H
 
+#include "Analysis/Source/Calls.h"
 #include "Analysis/Source/ExtensionUses.h"
 #include "Analysis/Source/ValueRanges.h"
+#include "Frontend/Editor.h"
 #include "Frontend/ParsedProgram.h"
 #include "clang/AST/Decl.h"
 #include "clang/AST/Stmt.h"
@@ -53,6 +55,8 @@ public:
   /// Gathers each kernel's facts. Fails if they contradict each other.
   llvm::Error readLaunchFacts();
 
+  Editor &editor() const { return Edits; }
+  const Calls &calls();
   ValueRanges &ranges() { return Ranges; }
   llvm::ArrayRef<ExtensionUse> extensionUses();
 
@@ -72,6 +76,15 @@ public:
   bool isBuiltin(const clang::Decl &Declared) const {
     return Declared.isImplicit() || !isUserCode(Declared.getLocation());
   }
+  /// The name of the built-in function that Node calls, or empty.
+  llvm::StringRef builtinCalledBy(const clang::Stmt &Node) const;
+  /// Where a token from a macro is written, if that is in the user's code; else
+  /// where the macro is used. One fault in a macro is reported there once.
+  clang::SourceLocation writtenAt(clang::SourceLocation Token) const;
+  /// Adds a note at the definition if Token comes from a macro's body.
+  void noteMacro(Finding &Found, clang::SourceLocation Token) const;
+  /// As the user would write it, without address space or qualifiers.
+  std::string nameOf(clang::QualType Type) const;
   bool isBefore(clang::SourceLocation First,
                 clang::SourceLocation Second) const;
 
@@ -84,11 +97,16 @@ private:
   llvm::DenseSet<const clang::FunctionDecl *> Skipped;
   std::map<const clang::FunctionDecl *, LaunchFacts> KernelFacts;
   mutable const clang::FunctionDecl *Current = nullptr;
+  mutable Editor Edits;
+  std::optional<Calls> CallSites;
   ValueRanges Ranges{*this};
   std::optional<std::vector<ExtensionUse>> Uses;
 };
 
 bool isKernel(const clang::FunctionDecl &Function);
+
+/// Whether two expressions are written alike, implicit conversions aside.
+bool areAlike(const clang::Expr &First, const clang::Expr &Second);
 
 /// Visits Root and all below it, each node before its children.
 void forEachStmt(const clang::Stmt &Root,

@@ -20,20 +20,6 @@ const FunctionRanges &ValueRanges::rangesIn(const FunctionDecl &Function) {
   return Entry->second;
 }
 
-ArrayRef<ValueRanges::Caller>
-ValueRanges::callersOf(const FunctionDecl &Function) {
-  if (!Callers) {
-    Callers.emplace();
-    for (const FunctionDecl *Owner : Source.functions())
-      forEachStmt(*Owner->getBody(), [&](const Stmt &Node) {
-        if (const auto *Call = dyn_cast<CallExpr>(&Node))
-          if (const FunctionDecl *Callee = Call->getDirectCallee())
-            (*Callers)[Callee->getDefinition()].emplace_back(Owner, Call);
-      });
-  }
-  return (*Callers)[&Function];
-}
-
 std::vector<Interval> ValueRanges::parametersOf(const FunctionDecl &Function) {
   const LaunchFacts &Facts = Source.launchFactsOf(Function);
   std::vector<Interval> Ranges;
@@ -45,7 +31,7 @@ std::vector<Interval> ValueRanges::parametersOf(const FunctionDecl &Function) {
       if (Stated != Facts.Arguments.end())
         Passed = Interval::exactly(Stated->second.signedRoundToDouble());
     } else if (Type->isArithmeticType() || Type->isVectorType()) {
-      for (auto [Owner, Call] : callersOf(Function))
+      for (auto [Owner, Call] : Source.calls().to(Function))
         if (Call->getNumArgs() == Function.getNumParams())
           Passed = Passed.unite(of(*Call->getArg(Index), *Owner));
     }

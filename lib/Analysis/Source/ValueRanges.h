@@ -21,9 +21,6 @@ public:
   Interval of(const clang::Expr &Computed, const clang::FunctionDecl &Owner);
 
 private:
-  using Caller =
-      std::pair<const clang::FunctionDecl *, const clang::CallExpr *>;
-
   const FunctionRanges &rangesIn(const clang::FunctionDecl &Function);
   std::vector<Interval> parametersOf(const clang::FunctionDecl &Function);
   FunctionRanges flow(const clang::FunctionDecl &Function,
@@ -32,12 +29,9 @@ private:
   Interval resultOf(const clang::CallExpr &Call,
                     llvm::ArrayRef<Interval> Arguments,
                     const LaunchFacts &Facts);
-  llvm::ArrayRef<Caller> callersOf(const clang::FunctionDecl &Function);
 
   SourceFacts &Source;
   std::map<const clang::FunctionDecl *, FunctionRanges> Functions;
-  std::optional<std::map<const clang::FunctionDecl *, std::vector<Caller>>>
-      Callers;
   /// What each helper returned for the argument ranges that it has seen.
   std::map<const clang::FunctionDecl *,
            std::vector<std::pair<std::vector<Interval>, Interval>>>

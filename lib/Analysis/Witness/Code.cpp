@@ -171,6 +171,11 @@ void Code::addInstruction(const Instruction &Source) {
     if (!Call || builtinOf(*Call).Kind != CallKind::ImageRead)
       return;
   }
+  if (Made.empty() && Watched.Limits.contains(&Source)) {
+    add(Kind::CheckLimit, Source).Probe = addProbe(Source);
+    if (Call)
+      return;
+  }
   auto OperandAt = [&](unsigned Index) {
     return registerOf(*Source.getOperand(Index));
   };
@@ -262,10 +267,10 @@ void Code::addTerminator(Block Member) {
   Steps.push_back(Added);
 }
 
-Code::Code(const KernelModel &Model, const Slice &Needed,
+Code::Code(const KernelModel &Model, const Watch &Watched, const Slice &Needed,
            ArrayRef<Input> Inputs)
-    : Initial{Cell::unknown(), Cell()}, Model(Model), Needed(Needed),
-      Inputs(Inputs) {
+    : Initial{Cell::unknown(), Cell()}, Model(Model), Watched(Watched),
+      Needed(Needed), Inputs(Inputs) {
   for (auto [Index, Chosen] : enumerate(Inputs))
     if (!Model.Memory.objectAt(*Chosen.Passed) &&
         Needed.contains(*Chosen.Passed))

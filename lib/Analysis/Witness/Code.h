@@ -37,6 +37,8 @@ struct Step {
     Collective,
     Opaque,
     Assume,
+    /// Judges the operands of a watched mark or product.
+    CheckLimit,
     Branch,
     Return,
   };
@@ -75,7 +77,7 @@ struct Edge {
 /// A slice, in a form that runs quickly.
 class Code {
 public:
-  Code(const KernelModel &Model, const Slice &Needed,
+  Code(const KernelModel &Model, const Watch &Watched, const Slice &Needed,
        llvm::ArrayRef<Input> Inputs);
 
   /// 0, a cell that is always unknown, for a value outside the slice.
@@ -122,6 +124,7 @@ private:
   void addTerminator(Block Member);
 
   const KernelModel &Model;
+  const Watch &Watched;
   const Slice &Needed;
   llvm::ArrayRef<Input> Inputs;
   llvm::DenseMap<const llvm::Value *, Register> Registers;

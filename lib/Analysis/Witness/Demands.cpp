@@ -217,6 +217,10 @@ Demands::Demands(const KernelModel &Model, const Code &Compiled,
         for (Block Controller : Model.Flow.allControllersOf(Call->getParent()))
           demand(*Controller->getTerminator(), Everything);
     break;
+  case FaultKind::BadOperand:
+  case FaultKind::ProductOverflow:
+    demand(*Key.At, Ran | RanWithinGroup);
+    break;
   case FaultKind::UnsetRead:
     if (Seen.Effect)
       demand(*Seen.Effect, 0);

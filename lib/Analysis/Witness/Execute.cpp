@@ -1,4 +1,5 @@
 #include "Analysis/Witness/Simulator.h"
+#include "Frontend/IR/OperandMarks.h"
 #include "llvm/IR/IntrinsicInst.h"
 
 using namespace llvm;
@@ -186,6 +187,36 @@ void Simulator::executeUnknown(const Step &At, Item &Running) {
     noteUse(Mixed, At, Running);
 }
 
+/// An unsigned factor with its top bit set is mostly a negative number, and
+/// wraps back in a later sum.
+static bool overflows(const Instruction &Product, int64_t Left, int64_t Right) {
+  return !isInt<32>(Left * Right) &&
+         (Product.hasNoSignedWrap() || !isUInt<32>(Left * Right));
+}
+
+void Simulator::checkLimit(const Step &At, const Item &Running) {
+  const Type &Held = *At.Source->getOperand(0)->getType();
+  unsigned Width = Held.getScalarSizeInBits();
+  std::optional<MarkedOperand> Mark = markedOperandOf(*At.Source);
+  for (unsigned Lane = 0; Lane < lanesOf(Held); ++Lane) {
+    const Cell &First = Running.Cells[At.Operands[0] + Lane];
+    const Cell &Second = Running.Cells[At.Operands[Mark ? 0 : 1] + Lane];
+    if (First.IsUnknown || Second.IsUnknown)
+      continue;
+    int64_t Left = SignExtend64(First.Bits, Width);
+    int64_t Right = SignExtend64(Second.Bits, Width);
+    if (Mark ? Mark->Allowed.contains(APInt(Width, First.Bits))
+             : !overflows(*At.Source, Left, Right))
+      continue;
+    if (Fault *Added =
+            addFault({Mark ? FaultKind::BadOperand : FaultKind::ProductOverflow,
+                      At.Source},
+                     Running))
+      Added->Values = {static_cast<uint64_t>(Left),
+                       static_cast<uint64_t>(Right)};
+  }
+}
+
 /// Steps over a branch that cannot be decided, forgetting whatever either way
 /// might have changed.
 void Simulator::skipRegion(const Step &At, Item &Running) {
@@ -321,6 +352,10 @@ void Simulator::execute(Item &Running) {
           Own[At.Operands[0]].IsUnknown || Own[At.Operands[0]].Bits;
       if (!Now.IsAllowed || Own[At.Operands[0]].IsUnknown)
         return stop();
+      break;
+    case Kind::CheckLimit:
+      noteRun(At, Running);
+      checkLimit(At, Running);
       break;
     case Kind::Opaque:
       Running.IsStuck = true;

@@ -90,6 +90,14 @@ std::optional<Place> Simulator::resolve(const Access &Made, const Item &Running,
     reportBounds(Made, Running, At, Size, 0);
     return std::nullopt;
   }
+  if (Watched.Limits.contains(Made.At) &&
+      !isAligned(Made.alignment(), At.Offset)) {
+    if (Fault *Added = addFault({FaultKind::Misaligned, Made.At}, Running)) {
+      Added->Made = &Made;
+      Added->Object = Object;
+      Added->Offset = At.Offset;
+    }
+  }
   return At;
 }
 

@@ -61,13 +61,6 @@ void LaunchSpace::findInputs() {
   }
 }
 
-/// Kernels often begin by reading ids that they never use.
-static bool isUsed(const Value &Id) {
-  return any_of(Id.users(), [](const User *By) {
-    return !isa<CastInst>(By) || isUsed(*By);
-  });
-}
-
 void LaunchSpace::findUsage(const Instruction &Step) {
   const auto *Call = dyn_cast<CallBase>(&Step);
   if (!Call || (Call->doesNotAccessMemory() && !isUsed(*Call)))

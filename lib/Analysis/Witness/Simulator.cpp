@@ -17,7 +17,7 @@ Simulator::Simulator(const KernelModel &Model, const Watch &Watched,
                      const Slice &Needed, ArrayRef<Input> Inputs,
                      ArrayRef<int64_t> Constants)
     : Model(Model), Watched(Watched), Needed(Needed), Inputs(Inputs),
-      Compiled(Model, Needed, Inputs), Storage(Constants) {
+      Compiled(Model, Watched, Needed, Inputs), Storage(Constants) {
   for (const Step &Next : Compiled.Steps)
     HasCollectives |= Next.Is == Step::Kind::Collective;
   for (const CallBase *Call : Watched.Collectives)

@@ -66,6 +66,7 @@ private:
   void executeLanes(const Step &At, Item &Running);
   void executeVector(const Step &At, Cell *Own);
   void executeUnknown(const Step &At, Item &Running);
+  void checkLimit(const Step &At, const Item &Running);
   void branch(const Step &At, Item &Running);
   void skipRegion(const Step &At, Item &Running);
   uint64_t answer(Query Asks, uint64_t Dimension, const Item &Asking) const;

@@ -84,6 +84,11 @@ void Slice::addRoots(const Watch &Watched) {
     if (Watched.TracksValues && (IsObserved || Made.writes()))
       needValue(Made.At);
   }
+  for (const Instruction *Limited : Watched.Limits) {
+    needRun(*Limited);
+    if (Model.Memory.madeBy(*Limited).empty())
+      needValue(isa<CallBase>(Limited) ? Limited->getOperand(0) : Limited);
+  }
   for (const CallBase *Call : Watched.Collectives)
     needRun(*Call);
   // Such a call may change any memory, or never return.

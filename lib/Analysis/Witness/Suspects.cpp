@@ -78,9 +78,7 @@ static bool mayBeReadUnset(const KernelModel &Model,
 
 Watch findSuspects(const KernelModel &Model) {
   const Accesses &Memory = Model.Memory;
-  Watch Suspects{BitVector(Memory.all().size()), BitVector(Memory.all().size()),
-                 BitVector(Memory.objects().size()),
-                 BitVector(Memory.objects().size())};
+  Watch Suspects(Memory);
   for (const Access &Made : Memory.all()) {
     watchBounds(Model, Made, Suspects);
     Suspects.Copies |= Made.IsCopy;

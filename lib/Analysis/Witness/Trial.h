@@ -10,19 +10,27 @@ namespace clcheck {
 /// The questions that a simulation is to answer. The rest of the kernel is run
 /// only as far as these depend on it.
 struct Watch {
+  /// Watches nothing.
+  explicit Watch(const Accesses &Memory)
+      : Below(Memory.all().size()), Beyond(Below),
+        Races(Memory.objects().size()), UnsetReads(Races) {}
+
   /// By Access::Id: whether to report an index below, or beyond, its array.
   llvm::BitVector Below, Beyond;
   /// By MemoryObject::Id.
   llvm::BitVector Races, UnsetReads;
   llvm::SmallVector<const llvm::CallBase *> Collectives;
   bool Copies = false;
+  /// Accesses whose alignment, marks whose operand, and 32-bit products whose
+  /// result is to be checked.
+  llvm::SmallSetVector<const llvm::Instruction *, 4> Limits;
   /// Also compute what is stored. Only that tells a harmless race or unset read
   /// from a harmful one, and it is much slower.
   bool TracksValues = false;
 
   bool isEmpty() const {
     return Below.none() && Beyond.none() && Races.none() && UnsetReads.none() &&
-           Collectives.empty() && !Copies && !TracksValues;
+           Collectives.empty() && !Copies && Limits.empty() && !TracksValues;
   }
 };
 
@@ -38,6 +46,12 @@ enum class FaultKind : uint8_t {
   UnsetRead,
   /// At is the copy and Other the access, or null at the end of the kernel.
   UnfinishedCopy,
+  // The remaining kinds come from Watch::Limits.
+  Misaligned,
+  /// At is the operand's mark; see Frontend/IR/OperandMarks.h.
+  BadOperand,
+  /// At is the multiplication.
+  ProductOverflow,
 };
 
 struct FaultKey {
@@ -72,7 +86,8 @@ struct Fault {
   /// Of the access, and of the whole object if that is known.
   uint64_t Size = 0;
   std::optional<uint64_t> ObjectSize;
-  /// The differing argument, and its values for Item and OtherItem.
+  /// The differing argument, and its values for Item and OtherItem. Or the bad
+  /// operand, or the two factors, with their signs extended.
   unsigned Argument = 0;
   std::array<uint64_t, 2> Values = {0, 0};
   /// The barrier that the group passed last, if any.

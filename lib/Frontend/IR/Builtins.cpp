@@ -1,5 +1,6 @@
 #include "Frontend/IR/Builtins.h"
 #include "Frontend/IR/LoweredProgram.h"
+#include "Frontend/IR/OperandMarks.h"
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/IR/IntrinsicInst.h"
 
@@ -77,6 +78,7 @@ static CallKind kindOf(StringRef Name, const Function &Callee) {
           .StartsWith("get_image_", CallKind::ImageQuery)
           .Case("__translate_sampler_initializer", CallKind::Pure)
           .Cases({"printf", "prefetch", "get_fence"}, CallKind::Harmless)
+          .StartsWith(MarkPrefix, CallKind::Harmless)
           .EndsWith("mem_fence", CallKind::Harmless)
           .Case("atomic_work_item_fence", CallKind::Harmless)
           .StartsWith("get_", CallKind::Harmless)
@@ -127,6 +129,12 @@ std::optional<uint64_t> dimensionOf(const CallBase &Call) {
     if (const auto *Dimension = dyn_cast<ConstantInt>(Call.getArgOperand(0)))
       return Dimension->getZExtValue();
   return std::nullopt;
+}
+
+bool isUsed(const Value &Id) {
+  return any_of(Id.users(), [](const User *By) {
+    return !isa<CastInst>(By) || isUsed(*By);
+  });
 }
 
 bool isUnsetValue(const Value &Candidate) {

@@ -76,6 +76,9 @@ Query queryNamed(llvm::StringRef Name);
 /// The dimension that a work-item function is asked about, if it is constant.
 std::optional<uint64_t> dimensionOf(const llvm::CallBase &Call);
 
+/// Kernels often begin by reading ids that they never use.
+bool isUsed(const llvm::Value &Id);
+
 /// Stands for the value of a variable that nothing has assigned yet.
 inline constexpr llvm::StringLiteral UnsetPrefix = "clcheck.unset.";
 bool isUnsetValue(const llvm::Value &Candidate);

@@ -66,6 +66,11 @@ static Value *laneAddress(IRBuilder<> &Build, LoadInst &Whole, Value *Lane) {
                          Build.CreateZExtOrTrunc(Lane, Build.getInt64Ty()));
 }
 
+static Align laneAlignment(const LoadInst &Whole) {
+  return commonAlignment(Whole.getAlign(),
+                         Whole.getType()->getScalarSizeInBits() / 8);
+}
+
 /// Clang writes v[i].x = a as a load, an insertion and a store of all of v[i].
 static bool narrowLaneStore(LoadInst &Whole) {
   if (!Whole.hasOneUse() || !Whole.user_back()->hasOneUse())
@@ -84,12 +89,14 @@ static bool narrowLaneStore(LoadInst &Whole) {
       return false;
     for (auto [Lane, From] : enumerate(Shuffle->getShuffleMask()))
       if (From >= Lanes)
-        Build.CreateStore(
+        Build.CreateAlignedStore(
             Build.CreateExtractElement(Shuffle->getOperand(1), From - Lanes),
-            laneAddress(Build, Whole, Build.getInt64(Lane)));
+            laneAddress(Build, Whole, Build.getInt64(Lane)),
+            laneAlignment(Whole));
   } else {
-    Build.CreateStore(Merge->getOperand(1),
-                      laneAddress(Build, Whole, Merge->getOperand(2)));
+    Build.CreateAlignedStore(Merge->getOperand(1),
+                             laneAddress(Build, Whole, Merge->getOperand(2)),
+                             laneAlignment(Whole));
   }
   Store->eraseFromParent();
   Merge->eraseFromParent();
@@ -104,8 +111,9 @@ static bool narrowLaneLoad(LoadInst &Whole) {
   Instruction *Part = Whole.user_back();
   IRBuilder<> Build(Part);
   auto LoadLane = [&](Value *Lane) {
-    return Build.CreateLoad(Whole.getType()->getScalarType(),
-                            laneAddress(Build, Whole, Lane));
+    return Build.CreateAlignedLoad(Whole.getType()->getScalarType(),
+                                   laneAddress(Build, Whole, Lane),
+                                   laneAlignment(Whole));
   };
   auto *Shuffle = dyn_cast<ShuffleVectorInst>(Part);
   if (isa<ExtractElementInst>(Part)) {

@@ -1,6 +1,7 @@
 #include "Frontend/IR/ExpandBuiltins.h"
 #include "Frontend/IR/Builtins.h"
 #include "Frontend/IR/LoweredProgram.h"
+#include "Frontend/IR/OperandMarks.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/IR/IRBuilder.h"
@@ -107,11 +108,15 @@ Value *Expander::expandInteger(StringRef Name) {
   }
   // Beyond 24 bits the result is implementation-defined; the full product is
   // what was meant.
-  if (Name == "mul24")
-    return Build.CreateMul(argument(0), argument(1));
-  if (Name == "mad24")
-    return Build.CreateAdd(Build.CreateMul(argument(0), argument(1)),
-                           argument(2));
+  if (Name == "mul24" || Name == "mad24") {
+    Value *Product = Build.CreateMul(argument(0), argument(1));
+    ConstantRange Fits = ConstantRange::getFull(24);
+    for (unsigned Index : {0, 1})
+      markOperand(Build, OperandRole::Factor24, *argument(Index),
+                  Called.IsSigned ? Fits.signExtend(32) : Fits.zeroExtend(32),
+                  *Product);
+    return Name == "mul24" ? Product : Build.CreateAdd(Product, argument(2));
+  }
   if (Name == "popcount")
     return Build.CreateUnaryIntrinsic(Intrinsic::ctpop, argument(0));
   if (Name == "clz" || Name == "ctz")

@@ -3,6 +3,7 @@
 #include "Frontend/IR/Canonicalize.h"
 #include "Frontend/IR/ExpandBuiltins.h"
 #include "Frontend/IR/LoweredProgram.h"
+#include "Frontend/IR/OperandMarks.h"
 #include "llvm/Analysis/AssumptionCache.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/TargetTransformInfo.h"
@@ -104,15 +105,33 @@ static void promoteVariables(Function &Body) {
       Next.eraseFromParent();
 }
 
-Flattener::Flattener(Module &Program) {
+/// For *(float4 *)array, Clang asks only for the alignment that the array has.
+/// Other compilers ask for that of the type.
+static void demandNaturalAlignment(Function &Body) {
+  for (Instruction &Next : instructions(Body)) {
+    if (!isa<LoadInst, StoreInst>(Next) ||
+        getLoadStoreType(&Next)->isAggregateType() ||
+        getLoadStoreType(&Next)->isTargetExtTy())
+      continue;
+    setLoadStoreAlignment(&Next, std::max(getLoadStoreAlignment(&Next),
+                                          Body.getDataLayout().getABITypeAlign(
+                                              getLoadStoreType(&Next))));
+  }
+}
+
+Flattener::Flattener(LoweredProgram &Program)
+    : HasLooseTypes(Program.HasLooseTypes) {
   // The inliner would fold a load from a constant table, out of bounds or not.
-  for (GlobalVariable &Table : Program.globals())
+  for (GlobalVariable &Table : Program.Module->globals())
     Table.setConstant(false);
 }
 
 void Flattener::flatten(Function &Body) {
   if (!Sizes.try_emplace(&Body, 0).second)
     return;
+  if (!HasLooseTypes)
+    demandNaturalAlignment(Body);
+  markDivisorsAndShiftCounts(Body);
   expandBuiltins(Body);
   markUnsetVariables(Body);
   promoteVariables(Body);
@@ -142,6 +161,7 @@ void Flattener::flatten(Function &Body) {
   }
   if (!Chosen.empty())
     promoteVariables(Body);
+  dropSettledMarks(Body);
   Sizes[&Body] = Body.getInstructionCount();
 }
 

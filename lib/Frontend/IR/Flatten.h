@@ -5,17 +5,18 @@
 
 namespace llvm {
 class Function;
-class Module;
 } // namespace llvm
 
 namespace clcheck {
+
+struct LoweredProgram;
 
 /// Brings kernels into the form that the analyses read: helpers inlined,
 /// variables in SSA form, arrays still in memory, loops with one back edge.
 /// Nothing else is optimised, as that would delete the very faults sought.
 class Flattener {
 public:
-  explicit Flattener(llvm::Module &Program);
+  explicit Flattener(LoweredProgram &Program);
 
   /// Calls that recurse, or that would make the kernel too large, stay calls.
   void flattenKernel(llvm::Function &Kernel);
@@ -23,6 +24,7 @@ public:
 private:
   void flatten(llvm::Function &Body);
 
+  bool HasLooseTypes;
   /// Instruction counts of finished functions; 0 while one is in progress.
   llvm::DenseMap<const llvm::Function *, unsigned> Sizes;
 };

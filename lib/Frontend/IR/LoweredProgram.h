@@ -30,6 +30,8 @@ inline constexpr llvm::StringLiteral ExternalAttribute = "clcheck-external";
 struct LoweredProgram {
   llvm::LLVMContext Context;
   std::unique_ptr<llvm::Module> Module;
+  /// Some type is packed, or declared with less than its natural alignment.
+  bool HasLooseTypes = false;
 
   /// Attaches Declared to an alloca or a global. It survives inlining.
   void describe(llvm::Value &Storage, Variable Declared);

@@ -1,0 +1,16 @@
+#ifndef CLCHECK_FRONTEND_ADVICE_H
+#define CLCHECK_FRONTEND_ADVICE_H
+
+#include "Frontend/Diagnostics.h"
+
+namespace clcheck {
+
+/// What to write instead, for a common mistake that Clang words obscurely; else
+/// empty. Line is the source from the start of the diagnostic's line, and
+/// Column counts from 0.
+std::string adviceFor(const CompilerDiagnostic &Said, llvm::StringRef Line,
+                      size_t Column);
+
+} // namespace clcheck
+
+#endif

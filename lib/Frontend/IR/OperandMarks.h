@@ -1,0 +1,43 @@
+#ifndef CLCHECK_FRONTEND_IR_OPERANDMARKS_H
+#define CLCHECK_FRONTEND_IR_OPERANDMARKS_H
+
+// Inlining folds "x / 0" away, and OpenCL's shifts and mul24 leave no trace of
+// their limits in the IR. So each such operand is first handed to a call that
+// does nothing but stay.
+
+#include "llvm/IR/ConstantRange.h"
+#include "llvm/IR/IRBuilder.h"
+
+namespace clcheck {
+
+enum class OperandRole : uint8_t { Divisor, ShiftCount, Factor24 };
+
+struct MarkedOperand {
+  OperandRole Role;
+  /// An integer, or a vector of them.
+  const llvm::Value *Operand;
+  /// For each lane.
+  llvm::ConstantRange Allowed;
+  /// What the operation yields.
+  const llvm::Value *Result;
+};
+
+inline constexpr llvm::StringLiteral MarkPrefix = "clcheck.operand.";
+
+/// Adds nothing for a constant that is allowed.
+void markOperand(llvm::IRBuilder<> &Build, OperandRole Role,
+                 llvm::Value &Operand, const llvm::ConstantRange &Allowed,
+                 llvm::Value &Result);
+
+/// Marks the divisors and shift counts in code as Clang emits it.
+void markDivisorsAndShiftCounts(llvm::Function &Body);
+
+/// Removes the marks whose operands have become allowed constants.
+void dropSettledMarks(llvm::Function &Body);
+
+/// Empty unless Step is a mark.
+std::optional<MarkedOperand> markedOperandOf(const llvm::Value &Step);
+
+} // namespace clcheck
+
+#endif

@@ -1,0 +1,30 @@
+#include "Analysis/Kernel/KernelFacts.h"
+#include "Core/Rule.h"
+
+using namespace llvm;
+
+namespace clcheck {
+namespace {
+
+/// A barrier that makes the group wait and orders nothing.
+class RedundantBarrier final : public Rule {
+public:
+  void checkKernel(KernelFacts &Kernel, Reporter &Report) override {
+    const Narrator &Words = Kernel.narrator();
+    for (const CallBase *Barrier : Kernel.redundantBarriers()) {
+      // A macro's other uses may need it.
+      Phrase Call = Words.call(Words.locate(*Barrier));
+      if (!Call.IsInMacro)
+        Report.warn(Call.At,
+                    "this barrier orders nothing: no work-item needs it "
+                    "to see, or to spare, another's data");
+    }
+  }
+};
+
+const RegisterRule<RedundantBarrier>
+    Entry("redundant-barrier", RuleGroup::Performance,
+          "a barrier that is proved to order nothing");
+
+} // namespace
+} // namespace clcheck

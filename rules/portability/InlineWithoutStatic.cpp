@@ -1,0 +1,76 @@
+#include "Analysis/Source/SourceFacts.h"
+#include "Core/Rule.h"
+#include "Frontend/Lowering.h"
+#include "clang/AST/ASTContext.h"
+#include "clang/AST/Attr.h"
+#include "clang/AST/Expr.h"
+
+using namespace clang;
+
+namespace clcheck {
+namespace {
+
+/// In C99, a plain inline definition provides no function to call. The program
+/// links only while the compiler chooses to inline every call.
+class InlineWithoutStatic final : public Rule {
+public:
+  void checkProgram(SourceFacts &Source, Reporter &Report) override {
+    if (Source.parsed().source().language().IsCpp)
+      return;
+    std::optional<FunctionSet> Called;
+    // Where a macro supplies the keyword, that macro is the one fault.
+    llvm::DenseSet<SourceLocation> Macros;
+    for (const FunctionDecl *Function : Source.functions()) {
+      if (!lacksDefinition(*Function))
+        continue;
+      if (!Called)
+        Called = reachableFrom(Source.kernels());
+      if (Called->contains(Function) &&
+          Macros.insert(Source.writtenAt(Function->getBeginLoc())).second)
+        report(*Function, Source, Report);
+    }
+  }
+
+private:
+  static bool lacksDefinition(const FunctionDecl &Function) {
+    return Function.isInlined() && !Function.isInvalidDecl() &&
+           Function.isExternallyVisible() && !isKernel(Function) &&
+           !Function.hasAttr<AlwaysInlineAttr>() &&
+           !Function.isInlineDefinitionExternallyVisible();
+  }
+
+  static void report(const FunctionDecl &Function, const SourceFacts &Source,
+                     Reporter &Report) {
+    Finding &Found = Report.warn(
+        Source.locate(Function.getLocation(), Function.getLocation()),
+        "'{0}' is 'inline' without 'static', so it fails to link wherever a "
+        "call is not inlined",
+        Function.getName());
+    Source.noteMacro(Found, Function.getBeginLoc());
+    Location At = Found.Notes.empty() ? Found.At : Found.Notes.back().At;
+    if (Source.languageVersion() < 120) {
+      Found.note(At, "remove 'inline'; 'static' needs OpenCL C 1.2");
+      return;
+    }
+    // A macro among the specifiers may bring its own 'static' in another build.
+    std::vector<std::optional<Edit>> Edits;
+    for (const FunctionDecl *Declared : Function.redecls()) {
+      SourceLocation Begin = Declared->getBeginLoc();
+      bool IsSpelledOut =
+          Begin.isFileID() && StringRef(Source.parsed().locator().textOf(
+                                            {Begin, Declared->getLocation()}))
+                                  .contains("inline");
+      Edits.push_back(IsSpelledOut
+                          ? Source.editor().insertBefore(Begin, "static ")
+                          : std::nullopt);
+    }
+    Found.note(At, "write 'static inline'").fix(Safety::Safe, Edits);
+  }
+};
+
+const RegisterRule<InlineWithoutStatic>
+    Entry("inline-without-static", RuleGroup::Portability,
+          "an inline helper that has no definition to link against");
+
+} // namespace
+} // namespace clcheck

@@ -1,0 +1,23 @@
+// RUN: %{expect} %s --only=vector-condition
+
+#define ABOVE(v) ((v) > 0.5f)
+#define IO global float4 *f, global int4 *n
+
+kernel void counted(IO) { *n += *f > 0; } // warning: is added as if it were 1
+kernel void masked(IO) { *f = *f * convert_float4(ABOVE(*f)); } // warning: is multiplied
+kernel void held(IO) {
+  int4 hit = isless(f[0], f[1]); // note: negate this result
+  n->x = hit.x + hit.y + n->y; // warning: is added
+}
+kernel void tested(IO) { if ((*f > 0).x == 1) *n = 0; } // warning: is tested
+kernel void positive(IO) { *n = !*n > 0; } // warning: is tested
+
+kernel void scalar(IO) { n->x += f->x > 0; }
+kernel void subtracted(IO) { *n -= *f > 0; }
+kernel void negated(IO) { *n += -(*f > 0) + ((*f < 0) & 1); }
+kernel void selected(IO) { *n += select((int4)(0), (int4)(1), *f > 0); }
+kernel void turned_later(IO) { int4 total = 0; for (int i = 0; i < 4; i++) total += f[i] > 0; *n = -total; }
+kernel void floored(IO) { int4 i = convert_int4(*f); *n = i + (*f < convert_float4(i)); }
+kernel void knowing(IO) { *n = 1 + (*f > 0) + (*f < 0) * -2; }
+kernel void changed(IO) { int4 hit = *f > 0; hit &= 1; *n += hit; }
+kernel void nonzero(IO) { if ((*f > 0).x != 0) *n = 0; }
