@@ -121,8 +121,10 @@ static std::string countFindings(const Report &Outcome) {
     Counts.push_back(counted(Errors, "error"));
   if (Outcome.Findings.size() > Errors)
     Counts.push_back(counted(Outcome.Findings.size() - Errors, "warning"));
+  size_t Fixable = count_if(Outcome.Findings, std::mem_fn(&Finding::safeFix));
   return (Counts.empty() ? "no findings" : listed(Counts)) + " in " +
-         counted(Outcome.Programs.size(), "file");
+         counted(Outcome.Programs.size(), "file") +
+         (Fixable ? formatv(" (--fix mends {0})", Fixable).str() : "");
 }
 
 /// Each device is named once, under the worst that happened on it.

@@ -1,3 +1,4 @@
+#include "Check/Fixes.h"
 #include "Check/Inputs.h"
 #include "Device/Devices.h"
 #include "Options.h"
@@ -22,13 +23,38 @@ static ExitStatus complain(StringRef Trouble) {
   return CouldNotCheck;
 }
 
-static ExitStatus runCheck(const Options &Given) {
+static Report checkOnce(const Options &Given) {
   std::vector<std::string> Unread;
   std::vector<Program> Programs =
       readInputs(Given.Operands, Given.Template, Unread);
   Report Outcome = check(Programs, Given.Settings);
   Outcome.Troubles.insert(Outcome.Troubles.begin(), Unread.begin(),
                           Unread.end());
+  return Outcome;
+}
+
+/// One fix can uncover another, as when a pragma lets the file compile.
+static Report checkAndFix(const Options &Given) {
+  constexpr unsigned MostRounds = 10;
+  FixOutcome Fixed;
+  Report Outcome = checkOnce(Given);
+  for (unsigned Round = 0; Round < MostRounds && Fixed.Troubles.empty();
+       ++Round) {
+    unsigned Before = Fixed.Count;
+    applyFixes(Outcome.Findings, Fixed);
+    if (Fixed.Count == Before)
+      break;
+    Outcome = checkOnce(Given);
+  }
+  if (Fixed.Count)
+    errs() << "clcheck: fixed " << counted(Fixed.Count, "finding") << " in "
+           << counted(Fixed.Files.size(), "file") << '\n';
+  append_range(Outcome.Troubles, Fixed.Troubles);
+  return Outcome;
+}
+
+static ExitStatus runCheck(const Options &Given) {
+  Report Outcome = Given.Fixes ? checkAndFix(Given) : checkOnce(Given);
 
   if (!Outcome.NotBuilt.empty())
     errs() << "clcheck: nothing was built: " << printable(Outcome.NotBuilt)

@@ -114,6 +114,9 @@ static Error apply(const Arg &Given, Options &Result, BuildSettings &Build) {
     return Result.Settings.Lint.Rules.disable(Value);
   case OPT_strict:
     return Result.Settings.Lint.Rules.enable(UndecidedRule);
+  case OPT_fix:
+    Result.Fixes = true;
+    break;
   case OPT_kernel:
     Result.Template.Kernel = Value;
     break;
@@ -176,6 +179,8 @@ Expected<Options> parseOptions(ArrayRef<const char *> Arguments) {
       return failure("'clcheck devices' takes no files");
   } else if (Result.Operands.empty()) {
     return failure("no file to check; see 'clcheck --help'");
+  } else if (Result.Fixes && is_contained(Result.Operands, "-")) {
+    return failure("--fix rewrites files, so it cannot take standard input");
   } else if (Parsed.hasArg(OPT_no_build)) {
     Result.Settings.Build.reset();
   }

@@ -18,6 +18,7 @@ struct Options {
   Format Style = Format::Text;
   /// Empty to let the terminal decide.
   std::optional<bool> UsesColor;
+  bool Fixes = false;
   Severity FailOn = Severity::Warning;
 };
 

@@ -53,6 +53,8 @@ defm enable : Valued<"enable", "RULES", rules_group, "Run these as well">;
 defm disable : Valued<"disable", "RULES", rules_group, "Do not run these">;
 def strict : Flag<["--"], "strict">, Group<rules_group>,
   HelpText<"Also report what could be neither proved nor shown">;
+def fix : Flag<["--"], "fix">, Group<rules_group>,
+  HelpText<"Apply the fixes that are safe, and report the rest">;
 defm kernel : Valued<"kernel", "NAME", rules_group, "Check only this kernel and its helpers">;
 
 def jobs : JoinedOrSeparate<["-"], "j">, Group<run_group>, MetaVarName<"N">,

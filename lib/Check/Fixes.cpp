@@ -1,0 +1,72 @@
+#include "Check/Fixes.h"
+#include "Support/Paths.h"
+#include "Support/Text.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/MemoryBuffer.h"
+#include <map>
+
+using namespace llvm;
+
+namespace clcheck {
+
+/// Two insertions at one place could come in either order. And once a line such
+/// as a pragma is in a file, it may serve the other place that wants it.
+static bool interferes(const Edit &First, const Edit &Second) {
+  return (First.Offset <= Second.Offset + Second.Length &&
+          Second.Offset <= First.Offset + First.Length) ||
+         (First.Text == Second.Text && First.Text.ends_with('\n'));
+}
+
+static Error rewrite(StringRef File, const std::set<Edit> &Edits) {
+  auto Read = MemoryBuffer::getFile(File);
+  if (!Read)
+    return errorCodeToError(Read.getError());
+  std::string Text = (*Read)->getBuffer().str();
+  uint64_t Hash = hashOf(Text);
+  for (const Edit &Next : reverse(Edits)) {
+    if (Next.FileHash != Hash)
+      return failure("it changed while it was being checked");
+    Text.replace(Next.Offset, Next.Length, Next.Text);
+  }
+  return replaceContents(File, Text);
+}
+
+void applyFixes(ArrayRef<Finding> Findings, FixOutcome &Outcome) {
+  struct Plan {
+    std::set<Edit> Edits;
+    unsigned Mended = 0;
+  };
+  // By real path, since links give one header several names.
+  std::map<std::string, Plan> Plans;
+  for (const Finding &Found : Findings) {
+    if (!Found.safeFix())
+      continue;
+    std::vector<Edit> Edits = Found.safeFix()->Edits;
+    for (Edit &Next : Edits)
+      if (SmallString<256> Real; !sys::fs::real_path(Next.File, Real))
+        Next.File = Real.str();
+    if (any_of(Edits, [&](const Edit &Next) {
+          return any_of(Plans[Next.File].Edits, [&](const Edit &Planned) {
+            return interferes(Next, Planned);
+          });
+        }))
+      continue;
+    for (const Edit &Next : Edits)
+      Plans[Next.File].Edits.insert(Next);
+    ++Plans[Edits.front().File].Mended;
+  }
+  for (const auto &[File, Planned] : Plans) {
+    if (Planned.Edits.empty())
+      continue;
+    if (Error Failed = rewrite(File, Planned.Edits)) {
+      Outcome.Troubles.push_back(formatv("cannot fix {0}: {1}",
+                                         displayPath(File),
+                                         toString(std::move(Failed))));
+      continue;
+    }
+    Outcome.Count += Planned.Mended;
+    Outcome.Files.insert(File);
+  }
+}
+
+} // namespace clcheck

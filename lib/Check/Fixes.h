@@ -1,0 +1,22 @@
+#ifndef CLCHECK_CHECK_FIXES_H
+#define CLCHECK_CHECK_FIXES_H
+
+#include "Core/Finding.h"
+#include <set>
+
+namespace clcheck {
+
+struct FixOutcome {
+  /// The findings that were mended.
+  unsigned Count = 0;
+  std::set<std::string> Files;
+  std::vector<std::string> Troubles;
+};
+
+/// Applies the safe fixes of the findings to the files on disk. A fix is made
+/// whole or not at all, and one that overlaps another is left for a later call.
+void applyFixes(llvm::ArrayRef<Finding> Findings, FixOutcome &Outcome);
+
+} // namespace clcheck
+
+#endif
