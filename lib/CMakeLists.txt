@@ -24,14 +24,14 @@ set(ast_headers ${support_headers}
   <clang/AST/ExprCXX.h> <clang/Frontend/CompilerInstance.h> <clang/Lex/Preprocessor.h>)
 
 clcheck_library(clcheck-base "${support_headers}"
-  Support/*.cpp Core/*.cpp Device/*.cpp Output/*.cpp Solver/*.cpp)
+  Support/*.cpp Core/*.cpp Device/*.cpp Output/*.cpp Project/*.cpp Solver/*.cpp)
 clcheck_library(clcheck-ir "${ir_headers}"
   Analysis/Kernel/*.cpp Analysis/Proof/*.cpp Analysis/Witness/*.cpp Frontend/IR/*.cpp)
 clcheck_library(clcheck-ast "${ast_headers}"
   Frontend/*.cpp Analysis/Source/*.cpp Check/*.cpp)
-target_link_libraries(clcheck-base PUBLIC clcheck::llvm PRIVATE clcheck::z3)
+target_link_libraries(clcheck-base PUBLIC clcheck::clang PRIVATE clcheck::z3)
 target_link_libraries(clcheck-ir PUBLIC clcheck-base)
-target_link_libraries(clcheck-ast PUBLIC clcheck-ir clcheck::clang)
+target_link_libraries(clcheck-ast PUBLIC clcheck-ir)
 
 file(GLOB pages CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/docs/rules/*.md)
 clcheck_embed(${PROJECT_BINARY_DIR}/generated/RulePages.inc ${pages})

@@ -1,9 +1,8 @@
 #include "Check/Fixes.h"
 #include "Support/Paths.h"
 #include "Support/Text.h"
-#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
-#include <map>
+#include <set>
 
 using namespace llvm;
 
@@ -17,7 +16,8 @@ static bool interferes(const Edit &First, const Edit &Second) {
          (First.Text == Second.Text && First.Text.ends_with('\n'));
 }
 
-static Error rewrite(StringRef File, const std::set<Edit> &Edits) {
+static Error rewrite(StringRef File, const std::set<Edit> &Edits,
+                     FixOutcome &Outcome) {
   auto Read = MemoryBuffer::getFile(File);
   if (!Read)
     return errorCodeToError(Read.getError());
@@ -28,7 +28,10 @@ static Error rewrite(StringRef File, const std::set<Edit> &Edits) {
       return failure("it changed while it was being checked");
     Text.replace(Next.Offset, Next.Length, Next.Text);
   }
-  return replaceContents(File, Text);
+  if (Error Failed = replaceContents(File, Text))
+    return Failed;
+  Outcome.Originals.try_emplace(File.str(), (*Read)->getBuffer());
+  return Error::success();
 }
 
 void applyFixes(ArrayRef<Finding> Findings, FixOutcome &Outcome) {
@@ -43,8 +46,7 @@ void applyFixes(ArrayRef<Finding> Findings, FixOutcome &Outcome) {
       continue;
     std::vector<Edit> Edits = Found.safeFix()->Edits;
     for (Edit &Next : Edits)
-      if (SmallString<256> Real; !sys::fs::real_path(Next.File, Real))
-        Next.File = Real.str();
+      Next.File = realPath(Next.File);
     if (any_of(Edits, [&](const Edit &Next) {
           return any_of(Plans[Next.File].Edits, [&](const Edit &Planned) {
             return interferes(Next, Planned);
@@ -58,15 +60,23 @@ void applyFixes(ArrayRef<Finding> Findings, FixOutcome &Outcome) {
   for (const auto &[File, Planned] : Plans) {
     if (Planned.Edits.empty())
       continue;
-    if (Error Failed = rewrite(File, Planned.Edits)) {
+    if (Error Failed = rewrite(File, Planned.Edits, Outcome)) {
       Outcome.Troubles.push_back(formatv("cannot fix {0}: {1}",
                                          displayPath(File),
                                          toString(std::move(Failed))));
       continue;
     }
     Outcome.Count += Planned.Mended;
-    Outcome.Files.insert(File);
   }
+}
+
+void undoFixes(FixOutcome &Outcome) {
+  for (const auto &[File, Text] : std::exchange(Outcome.Originals, {}))
+    if (Error Failed = replaceContents(File, Text))
+      Outcome.Troubles.push_back(formatv("cannot restore {0}: {1}",
+                                         displayPath(File),
+                                         toString(std::move(Failed))));
+  Outcome.Count = 0;
 }
 
 } // namespace clcheck

@@ -2,20 +2,24 @@
 #define CLCHECK_CHECK_FIXES_H
 
 #include "Core/Finding.h"
-#include <set>
+#include <map>
 
 namespace clcheck {
 
 struct FixOutcome {
   /// The findings that were mended.
   unsigned Count = 0;
-  std::set<std::string> Files;
+  /// The files that were edited, and what they held at first.
+  std::map<std::string, std::string> Originals;
   std::vector<std::string> Troubles;
 };
 
 /// Applies the safe fixes of the findings to the files on disk. A fix is made
 /// whole or not at all, and one that overlaps another is left for a later call.
 void applyFixes(llvm::ArrayRef<Finding> Findings, FixOutcome &Outcome);
+
+/// Puts every edited file back as it was.
+void undoFixes(FixOutcome &Outcome);
 
 } // namespace clcheck
 

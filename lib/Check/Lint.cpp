@@ -5,6 +5,7 @@
 #include "Core/Rule.h"
 #include "Frontend/IR/Flatten.h"
 #include "Frontend/Lowering.h"
+#include "Frontend/NolintComments.h"
 #include "clang/AST/Attr.h"
 
 using namespace clang;
@@ -78,6 +79,12 @@ static void checkKernels(ParsedProgram &Parsed, SourceFacts &Source,
                              Source.locate(Declared->getLocation())};
     for (const ParmVarDecl *Parameter : Declared->parameters())
       Kernel.Parameters.push_back(describe(*Parameter, Parsed));
+    Kernel.HasOtherForms =
+        !Source.calls().to(*Declared).empty() ||
+        llvm::any_of(Parsed.skippedCode(), [&](SourceRange Lines) {
+          return Source.isBefore(Declared->getBeginLoc(), Lines.getBegin()) &&
+                 Source.isBefore(Lines.getBegin(), Declared->getEndLoc());
+        });
     KernelFacts Facts(std::move(Kernel));
     if (Facts.assumesTheImpossible()) {
       Result.Trouble = llvm::formatv("launch facts for kernel '{0}': its "
@@ -112,7 +119,7 @@ static void listFunctions(const SourceFacts &Source, LintResult &Result) {
 
 LintResult lint(const Program &Source, const Profile &Device,
                 const LintSettings &Settings) {
-  const RuleSelection &Rules = Settings.Rules;
+  const RuleSelection &Rules = Source.Rules;
   LintResult Result;
   auto Parsed = ParsedProgram::parse(Source, Device);
   if (!Parsed) {
@@ -136,6 +143,8 @@ LintResult lint(const Program &Source, const Profile &Device,
     if (Rules.contains(Said.Found.Rule) && !Result.isSkipped(Said.Found))
       mergeCompilerFinding(Result.Findings, Said.Found);
   sortAndUnique(Result.Findings);
+  Result.Suppressions = readSuppressions(**Parsed);
+  Result.Dependencies = (*Parsed)->dependencies();
   return Result;
 }
 

@@ -4,12 +4,10 @@
 #include "Core/Profile.h"
 #include "Core/Program.h"
 #include "Core/Report.h"
-#include "Core/RuleSelection.h"
 
 namespace clcheck {
 
 struct LintSettings {
-  RuleSelection Rules;
   /// Proofs take time, and change no finding but those of "undecided".
   bool WantsVerdicts = false;
 };

@@ -34,10 +34,21 @@ static void limitResources(int Socket) {
   install_out_of_memory_new_handler();
 }
 
+std::string LintPool::keyOf(size_t Program) const {
+  return Cache->keyOfLint(Programs[Program], profileOf(Program),
+                          Settings.WantsVerdicts);
+}
+
 void LintPool::start(size_t Program) {
+  if (auto Known = Cache ? Cache->findLint(keyOf(Program)) : std::nullopt) {
+    Results[Program] = std::move(*Known);
+    Cached[Program] = true;
+    return;
+  }
   auto Child = ChildProcess::start([&](int Socket) {
     limitResources(Socket);
-    wire::send(Socket, wire::encode(lint(Programs[Program], Device, Settings)));
+    wire::send(Socket, wire::encode(lint(Programs[Program], profileOf(Program),
+                                         Settings)));
   });
   if (!Child) {
     Results[Program].Trouble =
@@ -58,6 +69,8 @@ void LintPool::advance() {
       Results[Program].Trouble = "lint " + Child->howItEnded();
     else
       continue;
+    if (Cache)
+      Cache->storeLint(keyOf(Program), Results[Program]);
     Running.erase(size_t(Program));
   }
   while (Running.size() < Jobs && Started < Programs.size())

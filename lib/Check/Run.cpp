@@ -1,11 +1,10 @@
 #include "Check/Run.h"
 #include "Check/LintPool.h"
-#include "Core/Merge.h"
+#include "Device/BuildPool.h"
 #include "Device/Devices.h"
 #include "Device/Diagnosis.h"
 #include "Device/InventoryCache.h"
-#include "Support/Paths.h"
-#include "Support/Text.h"
+#include "llvm/ADT/MapVector.h"
 
 using namespace llvm;
 
@@ -13,25 +12,33 @@ namespace clcheck {
 
 namespace {
 
+/// Checks programs that all name the same device.
 class Run {
 public:
   Run(ArrayRef<Program> Programs, const RunSettings &Settings)
-      : Programs(Programs), Settings(Settings) {}
+      : Programs(Programs), Settings(Settings),
+        Choice(Programs.front().Device) {
+    if (Settings.UsesCache)
+      Cache.emplace();
+  }
 
-  Report execute();
+  /// False if the user interrupts.
+  bool work(function_ref<void(size_t Done)> OnProgress);
+  void reportDevices(Report &Outcome) const;
+  CheckedProgram take(size_t Index);
 
 private:
   std::optional<Profile> expectedProfile() const;
-  bool work();
-  void addProgram(size_t Index);
-  void addBuild(const Program &Source, LintResult &Linted, BuildResult &Build);
-  void checkNamesWereUsed();
+  std::optional<BuildResult> recall(size_t Index, const DeviceInfo &Device);
 
   ArrayRef<Program> Programs;
   const RunSettings &Settings;
+  std::string Choice;
+  std::optional<ResultCache> Cache;
   std::optional<BuildPool> Builds;
   std::optional<LintPool> Lints;
-  Report Result;
+  /// The keys of the builds that the cache lacks, by program and device.
+  std::map<std::pair<size_t, uint32_t>, std::string> Missed;
 };
 
 } // namespace
@@ -42,24 +49,36 @@ static Profile profileFor(ArrayRef<DeviceInfo> Devices) {
 
 /// Final once the driver has answered; until then a guess from the cache.
 std::optional<Profile> Run::expectedProfile() const {
-  if (Settings.Pinned)
-    return Settings.Pinned;
-  if (!Builds)
+  if (!Builds || all_of(Programs, [](const Program &Source) {
+        return Source.Pinned.has_value();
+      }))
     return Profile::generic();
   if (Builds->hasChosen())
     return profileFor(Builds->devices());
   if (Settings.UsesCache)
     if (std::optional<Inventory> Cached = loadCachedInventory())
-      if (auto Devices = expectedToOptional(
-              selectDevices(*Cached, Settings.Build->Choice)))
+      if (auto Devices = expectedToOptional(selectDevices(*Cached, Choice)))
         return profileFor(*Devices);
   return std::nullopt;
 }
 
-/// False if the user interrupts.
-bool Run::work() {
-  if (Settings.Build)
-    Builds.emplace(Programs, *Settings.Build, Settings.Jobs);
+std::optional<BuildResult> Run::recall(size_t Index, const DeviceInfo &Device) {
+  if (!Cache)
+    return std::nullopt;
+  std::string Key = Cache->keyOfBuild(Programs[Index], Device);
+  std::optional<BuildResult> Known = Cache->findBuild(Key);
+  if (!Known)
+    Missed[{Index, Device.Index}] = Key;
+  return Known;
+}
+
+bool Run::work(function_ref<void(size_t)> OnProgress) {
+  if (Choice != NoDevice)
+    Builds.emplace(Programs,
+                   BuildSettings{Choice, Settings.BuildTimeLimit,
+                                 std::bind_front(&Run::recall, this)},
+                   Settings.Jobs);
+  size_t Done = 0;
   for (bool IsSettled = false;;) {
     SmallVector<ChildProcess *> Children;
     if (Builds) {
@@ -69,13 +88,18 @@ bool Run::work() {
     if (!IsSettled) {
       std::optional<Profile> Expected = expectedProfile();
       if (Expected && (!Lints || Lints->profile() != *Expected))
-        Lints.emplace(Programs, *Expected, Settings.Lint, Settings.Jobs);
+        Lints.emplace(Programs, *Expected, Settings.Lint, Settings.Jobs,
+                      Cache ? &*Cache : nullptr);
       IsSettled = !Builds || Builds->hasChosen();
     }
     if (Lints) {
       Lints->advance();
       append_range(Children, Lints->children());
     }
+    while (Lints && Done < Programs.size() && Lints->isDone(Done) &&
+           (!Builds || Builds->isDone(Done)))
+      ++Done;
+    OnProgress(Done);
     if (Children.empty())
       return true;
     if (!ChildProcess::waitForAny(Children))
@@ -83,88 +107,64 @@ bool Run::work() {
   }
 }
 
-void Run::addBuild(const Program &Source, LintResult &Linted,
-                   BuildResult &Build) {
-  if (Build.Status == BuildStatus::Crashed)
-    Result.Troubles.push_back(formatv("{0}: the driver of {1} {2}",
-                                      displayPath(Source.File), Build.Target,
-                                      Build.Trouble));
-  for (Finding &Found : Build.Findings)
-    if (Settings.Lint.Rules.contains(Found.Rule) && !Linted.isSkipped(Found))
-      mergeDriverFinding(Linted.Findings, std::move(Found), Build.Target);
-  Build.Findings.clear();
-}
-
-void Run::addProgram(size_t Index) {
-  const Program &Source = Programs[Index];
-  LintResult &Linted = Lints->resultOf(Index);
-  if (!Linted.Trouble.empty())
-    Result.Troubles.push_back(displayPath(Source.File) + ": " + Linted.Trouble);
-  ProgramReport Entry{Source.File,           Source.Options.Spelled,
-                      Lints->profile().Name, {},
-                      Linted.Kernels,        Linted.AwaitsCompilation};
-  if (Builds) {
-    for (BuildResult &Build : Builds->resultsOf(Index)) {
-      addBuild(Source, Linted, Build);
-      Entry.Builds.push_back(std::move(Build));
-    }
-  }
-  append_range(Result.Findings, Linted.Findings);
-  Result.Programs.push_back(std::move(Entry));
-  Result.Sources[Source.File] = Source.Text;
-}
-
-/// A misspelt --kernel, --arg or --buffer would otherwise pass in silence.
-void Run::checkNamesWereUsed() {
-  const Program &Any = Programs.front();
-  std::vector<StringRef> Parameters;
-  bool HasKernel = false;
-  for (size_t Index = 0; Index < Programs.size(); ++Index) {
-    const LintResult &Linted = Lints->resultOf(Index);
-    if (!Linted.Trouble.empty())
-      return;
-    HasKernel |= !Linted.Kernels.empty();
-    append_range(Parameters, Linted.Parameters);
-  }
-  if (!Any.Kernel.empty() && !HasKernel) {
-    Result.Troubles.push_back(
-        formatv("there is no kernel named '{0}'", Any.Kernel));
+void Run::reportDevices(Report &Outcome) const {
+  if (!Builds)
     return;
-  }
-  auto Check = [&](StringRef Flag, StringRef Name) {
-    if (!is_contained(Parameters, Name))
-      Result.Troubles.push_back(
-          formatv("{0}: no kernel has a parameter '{1}'{2}", Flag, Name,
-                  didYouMean(Name, Parameters)));
-  };
-  for (const auto &[Name, Value] : Any.Facts.Arguments)
-    Check("--arg", Name);
-  for (const auto &[Name, Length] : Any.Facts.Buffers)
-    Check("--buffer", Name);
+  const std::optional<Inventory> &Found = Builds->inventory();
+  if (Found && Settings.UsesCache)
+    storeCachedInventory(*Found);
+  if (!Builds->trouble().empty())
+    Outcome.Troubles.push_back(Builds->trouble());
+  else if (Found && Builds->devices().empty())
+    Outcome.NotBuilt = whyNoDevice(*Found);
 }
 
-Report Run::execute() {
-  if (Programs.empty() || !work())
-    return std::move(Result);
-  if (Builds) {
-    const std::optional<Inventory> &Found = Builds->inventory();
-    if (Found && Settings.UsesCache)
-      storeCachedInventory(*Found);
-    if (!Builds->trouble().empty())
-      Result.Troubles.push_back(Builds->trouble());
-    else if (Found && Builds->devices().empty())
-      Result.NotBuilt = whyNoDevice(*Found);
+CheckedProgram Run::take(size_t Index) {
+  CheckedProgram Result{std::move(Lints->resultOf(Index)),
+                        {},
+                        Lints->profileOf(Index).Name,
+                        Lints->isCached(Index)};
+  if (!Builds)
+    return Result;
+  for (auto [Device, Build] :
+       zip(Builds->devices(), Builds->resultsOf(Index))) {
+    if (auto Key = Missed.find({Index, Device.Index}); Key != Missed.end()) {
+      Result.IsCached = false;
+      if (Result.Linted.Trouble.empty())
+        Cache->storeBuild(Key->second, Build, Result.Linted.Dependencies,
+                          Programs[Index]);
+    }
+    Result.Builds.push_back(std::move(Build));
   }
-  for (size_t Index = 0; Index < Programs.size(); ++Index)
-    addProgram(Index);
-  checkNamesWereUsed();
-  sortAndUnique(Result.Findings);
-  return std::move(Result);
+  return Result;
 }
 
-Report check(ArrayRef<Program> Programs, const RunSettings &Settings) {
+std::vector<CheckedProgram> run(ArrayRef<Program> Programs,
+                                const RunSettings &Settings, Report &Outcome) {
   DeferredInterrupts Interrupts;
-  return Run(Programs, Settings).execute();
+  MapVector<StringRef, std::vector<size_t>> ByDevice;
+  for (auto [Index, Source] : enumerate(Programs))
+    ByDevice[Source.Device].push_back(Index);
+  std::vector<CheckedProgram> Results(Programs.size());
+  size_t Earlier = 0;
+  for (const auto &[Device, Indices] : ByDevice) {
+    std::vector<Program> Members;
+    for (size_t Index : Indices)
+      Members.push_back(Programs[Index]);
+    Run Group(Members, Settings);
+    if (!Group.work([&](size_t Done) {
+          if (Settings.OnProgress)
+            Settings.OnProgress(Earlier + Done, Programs.size());
+        })) {
+      Outcome.Troubles.emplace_back("interrupted");
+      break;
+    }
+    Group.reportDevices(Outcome);
+    for (auto [Member, Index] : enumerate(Indices))
+      Results[Index] = Group.take(Member);
+    Earlier += Indices.size();
+  }
+  return Results;
 }
 
 } // namespace clcheck

@@ -2,22 +2,32 @@
 #define CLCHECK_CHECK_RUN_H
 
 #include "Check/Lint.h"
-#include "Device/BuildPool.h"
+#include <chrono>
+#include <functional>
 
 namespace clcheck {
 
 struct RunSettings {
   LintSettings Lint;
-  /// Empty for --no-build.
-  std::optional<BuildSettings> Build = BuildSettings();
-  /// Empty to assume the device that is built on.
-  std::optional<Profile> Pinned;
+  std::chrono::seconds BuildTimeLimit{60};
   bool UsesCache = true;
   unsigned Jobs = 1;
+  /// Told how many programs are done, and of how many. May be empty.
+  std::function<void(size_t, size_t)> OnProgress;
 };
 
-/// Lints and builds the programs, side by side, and merges what is said.
-Report check(llvm::ArrayRef<Program> Programs, const RunSettings &Settings);
+/// What lint and the devices say about one program.
+struct CheckedProgram {
+  LintResult Linted;
+  std::vector<BuildResult> Builds;
+  std::string Profile;
+  bool IsCached = false;
+};
+
+/// Lints and builds the programs, side by side. What concerns no one program,
+/// such as a missing device, goes into Outcome.
+std::vector<CheckedProgram> run(llvm::ArrayRef<Program> Programs,
+                                const RunSettings &Settings, Report &Outcome);
 
 } // namespace clcheck
 

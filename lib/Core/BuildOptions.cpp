@@ -73,8 +73,8 @@ Error BuildOptions::add(StringRef Prefix, StringRef Value) {
   std::string Joined = (Prefix + Value).str();
   if (Prefix == "-include") {
     // What is not in the working directory is left to the include path.
-    ForcedIncludes.push_back(sys::fs::exists(Value) ? normalPath(Value)
-                                                    : Value.str());
+    std::string Path = normalPath(Value, Folder);
+    ForcedIncludes.push_back(sys::fs::exists(Path) ? Path : Value.str());
     Spelled.push_back(Prefix.str());
     Spelled.push_back(Value.str());
     return Error::success();
@@ -83,7 +83,7 @@ Error BuildOptions::add(StringRef Prefix, StringRef Value) {
     if (Error Bad = parseMacro(Prefix, Value).moveInto(Macros.emplace_back()))
       return Bad;
   } else if (Prefix == "-I") {
-    IncludeFolders.push_back(normalPath(Value.empty() ? "." : Value));
+    IncludeFolders.push_back(normalPath(Value.empty() ? "." : Value, Folder));
   } else if (Prefix == "-W") {
     Warnings.push_back(Joined);
   } else if (Value.consume_front("std=")) {
@@ -97,6 +97,49 @@ Error BuildOptions::add(StringRef Prefix, StringRef Value) {
   }
   Spelled.push_back(Joined);
   return Error::success();
+}
+
+Error BuildOptions::addAll(ArrayRef<std::string> Words) {
+  static constexpr StringRef Prefixes[] = {"-include", "-cl-", "-D",
+                                           "-U",       "-I",   "-W"};
+  while (!Words.empty()) {
+    StringRef Value = Words.consume_front();
+    if (Value == "-w")
+      continue;
+    const StringRef *Prefix = find_if(
+        Prefixes, [&](StringRef Start) { return Value.consume_front(Start); });
+    if (Prefix == std::end(Prefixes))
+      return failure("'{0}' is not a build option; they start with -D, -U, -I, "
+                     "-include, -W or -cl-",
+                     Value);
+    if (Value.empty() && Words.empty())
+      return failure("{0} needs a value", *Prefix);
+    if (Error Bad =
+            add(*Prefix, Value.empty() ? Words.consume_front() : Value.ltrim()))
+      return Bad;
+  }
+  return Error::success();
+}
+
+void BuildOptions::append(const BuildOptions &Later) {
+  if (Later.Stated)
+    Stated = Later.Stated;
+  for (const Macro &Newer : Later.Macros)
+    erase_if(Macros, [&](const Macro &Older) {
+      return StringRef(Older.Name).split('(').first ==
+             StringRef(Newer.Name).split('(').first;
+    });
+  append_range(Macros, Later.Macros);
+  append_range(IncludeFolders, Later.IncludeFolders);
+  append_range(ForcedIncludes, Later.ForcedIncludes);
+  append_range(Flags, Later.Flags);
+  append_range(Warnings, Later.Warnings);
+  append_range(Spelled, Later.Spelled);
+}
+
+bool isKernelFile(StringRef File) {
+  return File.ends_with_insensitive(".cl") ||
+         File.ends_with_insensitive(".clcpp");
 }
 
 Language BuildOptions::languageOf(StringRef File) const {

@@ -1,6 +1,7 @@
 #ifndef CLCHECK_CORE_BUILDOPTIONS_H
 #define CLCHECK_CORE_BUILDOPTIONS_H
 
+#include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/StringRef.h"
 #include "llvm/Support/Error.h"
 #include <optional>
@@ -42,11 +43,24 @@ struct BuildOptions {
   /// All of the above as they were given, for reports.
   std::vector<std::string> Spelled;
 
+  /// The host's working directory: relative paths start there, and headers are
+  /// sought there last. Empty for clcheck's own.
+  std::string Folder;
+
   /// Takes in one option: Prefix is -D, -U, -I, -include, -W or -cl-.
   llvm::Error add(llvm::StringRef Prefix, llvm::StringRef Value);
 
+  /// Takes in a list of options, joined to their values or not.
+  llvm::Error addAll(llvm::ArrayRef<std::string> Words);
+
+  /// Later's language and macros replace these. Its Folder does not.
+  void append(const BuildOptions &Later);
+
   Language languageOf(llvm::StringRef File) const;
 };
+
+/// Whether the name ends in .cl or .clcpp.
+bool isKernelFile(llvm::StringRef File);
 
 /// Whether a -cl-* option changes what Clang's front end does.
 bool affectsParsing(llvm::StringRef Flag);

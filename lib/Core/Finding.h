@@ -15,6 +15,8 @@ namespace clcheck {
 inline constexpr llvm::StringLiteral CompileErrorRule = "compile-error";
 inline constexpr llvm::StringLiteral CompileWarningRule = "compile-warning";
 inline constexpr llvm::StringLiteral UndecidedRule = "undecided";
+inline constexpr llvm::StringLiteral UnusedSuppressionRule =
+    "unused-suppression";
 inline constexpr llvm::StringLiteral BuildErrorRule = "build-error";
 inline constexpr llvm::StringLiteral BuildWarningRule = "build-warning";
 
@@ -89,6 +91,10 @@ struct Finding {
   std::vector<Note> Notes;
   std::vector<Claim> Claims;
   std::vector<Fix> Fixes;
+  /// Further places at which a NOLINT comment covers it.
+  std::vector<Location> Anchors;
+  /// The variants that it occurs in; empty for a program that has none.
+  std::vector<std::string> Variants;
 
   template <typename... Ts>
   Finding &note(Location Where, const char *Format, Ts &&...Values) {
@@ -99,6 +105,12 @@ struct Finding {
 
   Finding &supersedes(Location Where, llvm::StringRef Keyword) {
     Claims.push_back({std::move(Where), Keyword.str()});
+    return *this;
+  }
+
+  /// Makes the place of the last note an anchor.
+  Finding &anchor() {
+    Anchors.push_back(Notes.back().At);
     return *this;
   }
 
@@ -119,7 +131,8 @@ struct Finding {
   }
 
   auto fields() {
-    return std::tie(Rule, Level, Message, At, Notes, Claims, Fixes);
+    return std::tie(Rule, Level, Message, At, Notes, Claims, Fixes, Anchors,
+                    Variants);
   }
 };
 

@@ -88,6 +88,35 @@ Error LaunchFacts::add(StringRef Kind, StringRef Value) {
                        : addBuffer(*this, Name.trim(), Text);
 }
 
+void LaunchFacts::overrideWith(const LaunchFacts &Later) {
+  bool KeepsSize =
+      (LocalSize && !Later.LocalSize) || (GlobalSize && !Later.GlobalSize);
+  Dimensions = std::max(KeepsSize ? Dimensions : 0, Later.Dimensions);
+  for (auto Size : {&LaunchFacts::LocalSize, &LaunchFacts::GlobalSize,
+                    &LaunchFacts::GlobalOffset})
+    if (Later.*Size)
+      this->*Size = Later.*Size;
+  for (const auto &[Name, Value] : Later.Arguments)
+    Arguments.insert_or_assign(Name, Value);
+  for (const auto &[Name, Length] : Later.Buffers)
+    Buffers.insert_or_assign(Name, Length);
+}
+
+std::vector<std::string> LaunchFacts::spelled() const {
+  std::vector<std::string> Words;
+  if (LocalSize)
+    Words.push_back("local-size=" + formatExtent(*LocalSize, Dimensions));
+  if (GlobalSize)
+    Words.push_back("global-size=" + formatExtent(*GlobalSize, Dimensions));
+  if (GlobalOffset)
+    Words.push_back("global-offset=" + formatExtent(*GlobalOffset, 3));
+  for (const auto &[Name, Value] : Arguments)
+    Words.push_back("arg=" + Name + "=" + toString(Value, 10, /*Signed=*/true));
+  for (const auto &[Name, Length] : Buffers)
+    Words.push_back("buffer=" + Name + "=" + Length.text());
+  return Words;
+}
+
 bool LaunchFacts::hasUniformGroups() const {
   return !LocalSize || !GlobalSize ||
          llvm::equal(*GlobalSize, *LocalSize,

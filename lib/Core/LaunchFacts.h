@@ -43,6 +43,12 @@ struct LaunchFacts {
   /// and "16,16". Fails if it is malformed or contradicts an earlier one.
   llvm::Error add(llvm::StringRef Kind, llvm::StringRef Value);
 
+  /// Later's facts replace those of the same kind and name.
+  void overrideWith(const LaunchFacts &Later);
+
+  /// As flags without their dashes, such as "local-size=16,16".
+  std::vector<std::string> spelled() const;
+
   /// False only if the stated sizes leave a smaller last group.
   bool hasUniformGroups() const;
 };

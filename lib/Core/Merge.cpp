@@ -95,6 +95,9 @@ void sortAndUnique(std::vector<Finding> &Findings) {
       continue;
     }
     Kept.back().Level = std::max(Kept.back().Level, Found.Level);
+    for (std::string &Variant : Found.Variants)
+      if (!is_contained(Kept.back().Variants, Variant))
+        Kept.back().Variants.push_back(std::move(Variant));
     // An edit to shared code must suit every program that reports it.
     if (!Found.safeFix())
       for (Fix &Offered : Kept.back().Fixes)

@@ -1,7 +1,15 @@
 #include "Core/Profile.h"
 #include "Core/Extensions.h"
+#include "Support/Text.h"
 
 namespace clcheck {
+
+llvm::Expected<Profile> Profile::named(llvm::StringRef Name) {
+  if (Name == "generic")
+    return generic();
+  return failure("the profile '{0}' is not known; the choices are: generic",
+                 Name);
+}
 
 Profile Profile::generic() {
   Profile Generic;

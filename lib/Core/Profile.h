@@ -2,6 +2,7 @@
 #define CLCHECK_CORE_PROFILE_H
 
 #include "llvm/ADT/StringRef.h"
+#include "llvm/Support/Error.h"
 #include <cstdint>
 #include <set>
 #include <string>
@@ -26,6 +27,8 @@ struct Profile {
 
   /// Every Khronos extension and feature, and no vendor's.
   static Profile generic();
+  /// What --profile=Name stands for.
+  static llvm::Expected<Profile> named(llvm::StringRef Name);
 
   bool has(llvm::StringRef Capability) const {
     return Capabilities.contains(std::string_view(Capability));

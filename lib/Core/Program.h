@@ -3,11 +3,24 @@
 
 #include "Core/BuildOptions.h"
 #include "Core/LaunchFacts.h"
+#include "Core/Profile.h"
+#include "Core/RuleSelection.h"
 
 namespace clcheck {
 
+inline constexpr llvm::StringLiteral NoDevice = "none";
+
+struct Origin {
+  /// Empty for the command line.
+  std::string File;
+  unsigned Line = 0;
+  /// What is set there, in the words of the command line.
+  std::vector<std::string> Words;
+};
+
 /// What a host hands to clCreateProgramWithSource and clBuildProgram, and what
-/// is known about how it launches the kernels.
+/// is known about how it launches the kernels, and how all that is to be
+/// checked.
 struct Program {
   /// A normal path, or StandardInputName.
   std::string File;
@@ -17,6 +30,17 @@ struct Program {
   LaunchFacts Facts;
   /// The only kernel to check; empty for all.
   std::string Kernel;
+  RuleSelection Rules;
+  /// Empty to assume the device that is built on.
+  std::optional<Profile> Pinned;
+  /// The value of --device, or NoDevice.
+  std::string Device = "auto";
+  /// Tells it from other programs of the same file; empty if there are none.
+  std::string Variant;
+  /// The file of findings that are known and accepted; empty for none.
+  std::string Baseline;
+  /// Where its settings come from, in the order in which they apply.
+  std::vector<Origin> Origins;
 
   Language language() const { return Options.languageOf(File); }
 };

@@ -2,7 +2,8 @@
 #define CLCHECK_CORE_REPORT_H
 
 #include "Core/Finding.h"
-#include "llvm/ADT/StringMap.h"
+#include "Core/Program.h"
+#include "Support/SourceFiles.h"
 
 namespace clcheck {
 
@@ -31,6 +32,30 @@ struct LineRange {
   auto fields() { return std::tie(File, First, Last); }
 };
 
+/// A NOLINT comment.
+struct Suppression {
+  Location At;
+  /// First is 0 for a NOLINTBEGIN or NOLINTEND that has no partner.
+  LineRange Covers;
+  /// Rules, groups and patterns with '*'.
+  std::vector<std::string> Names;
+
+  auto fields() { return std::tie(At, Covers, Names); }
+};
+
+/// What was found at a path that a result depends on.
+struct Dependency {
+  enum class Kind : uint8_t { Missing, Folder, File };
+
+  std::string Path;
+  Kind Is = Kind::Missing;
+  /// Of a file's contents.
+  uint64_t Hash = 0;
+
+  auto fields() { return std::tie(Path, Is, Hash); }
+  bool operator==(const Dependency &) const = default;
+};
+
 /// What lint has to say about one program.
 struct LintResult {
   std::vector<Finding> Findings;
@@ -43,13 +68,16 @@ struct LintResult {
   std::string Trouble;
   /// Compile errors kept the work-item rules from running.
   bool AwaitsCompilation = false;
+  std::vector<Suppression> Suppressions;
+  /// Every header that was read, and every place where one was sought in vain.
+  std::vector<Dependency> Dependencies;
 
   /// Errors are never skipped: they break the build of every kernel.
   bool isSkipped(const Finding &Found) const;
 
   auto fields() {
     return std::tie(Findings, Kernels, Skipped, Parameters, Trouble,
-                    AwaitsCompilation);
+                    AwaitsCompilation, Suppressions, Dependencies);
   }
 };
 
@@ -64,15 +92,21 @@ struct BuildResult {
   std::vector<std::string> Remarks;
   /// What happened, if the status is Crashed.
   std::string Trouble;
+
+  auto fields() { return std::tie(Target, Status, Findings, Remarks, Trouble); }
 };
 
 struct ProgramReport {
   std::string File;
+  std::string Variant;
   std::vector<std::string> Options;
   std::string Profile;
   std::vector<BuildResult> Builds;
   std::vector<KernelReport> Kernels;
   bool AwaitsCompilation = false;
+  std::vector<Origin> Origins;
+  /// Nothing had to be linted or built again.
+  bool IsCached = false;
 };
 
 /// The outcome of a run, ready to be shown.
@@ -85,7 +119,13 @@ struct Report {
   /// Why nothing was built, if that is so.
   std::string NotBuilt;
   /// The text that was checked, by file.
-  llvm::StringMap<std::string> Sources;
+  TextByFile Sources;
+  /// What the user should know, though it is neither a finding nor trouble.
+  std::vector<std::string> Notices;
+  /// The findings that a baseline holds, and that are left out.
+  unsigned Known = 0;
+  /// All that was read to get here: sources, settings and baselines.
+  std::set<std::string> Inputs;
 };
 
 llvm::StringRef nameOf(Verdict Answer);

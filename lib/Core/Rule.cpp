@@ -7,6 +7,8 @@ namespace clcheck {
 
 static std::vector<RuleInfo> &registry() {
   static std::vector<RuleInfo> Rules = {
+      {UnusedSuppressionRule, RuleGroup::Suspicious,
+       "a NOLINT comment that hides nothing; off by default"},
       {BuildErrorRule, RuleGroup::Compiler, "the driver rejects the program"},
       {BuildWarningRule, RuleGroup::Compiler, "a warning in the build log"},
       {CompileErrorRule, RuleGroup::Compiler, "Clang rejects the program"},

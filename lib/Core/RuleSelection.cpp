@@ -12,7 +12,12 @@ static bool isAlwaysOn(StringRef Rule) {
   return Rule == CompileErrorRule || Rule == BuildErrorRule;
 }
 
-static Expected<std::vector<StringRef>> expand(StringRef Names) {
+/// These do not come with their group.
+static bool isOptIn(StringRef Rule) {
+  return Rule == UndecidedRule || Rule == UnusedSuppressionRule;
+}
+
+std::vector<StringRef> ruleAndGroupNames() {
   std::vector<StringRef> Known;
   for (RuleGroup Group :
        enum_seq_inclusive(RuleGroup::Correctness, RuleGroup::Compiler,
@@ -20,7 +25,11 @@ static Expected<std::vector<StringRef>> expand(StringRef Names) {
     Known.push_back(nameOf(Group));
   for (const RuleInfo &Info : allRules())
     Known.push_back(Info.Name);
+  return Known;
+}
 
+static Expected<std::vector<StringRef>> expand(StringRef Names) {
+  std::vector<StringRef> Known = ruleAndGroupNames();
   std::vector<StringRef> Rules;
   for (StringRef Written : split(Names, ',')) {
     StringRef Name = Written.trim();
@@ -31,7 +40,7 @@ static Expected<std::vector<StringRef>> expand(StringRef Names) {
     }
     for (const RuleInfo &Info : allRules())
       if (Info.Name == Name ||
-          (nameOf(Info.Group) == Name && Info.Name != UndecidedRule))
+          (nameOf(Info.Group) == Name && !isOptIn(Info.Name)))
         Rules.push_back(Info.Name);
   }
   return Rules;
@@ -39,28 +48,40 @@ static Expected<std::vector<StringRef>> expand(StringRef Names) {
 
 RuleSelection::RuleSelection() {
   for (const RuleInfo &Info : allRules())
-    if (Info.Group != RuleGroup::Performance && Info.Name != UndecidedRule)
+    if (Info.Group != RuleGroup::Performance && !isOptIn(Info.Name))
       Selected.insert(Info.Name);
 }
 
-Error RuleSelection::keepOnly(StringRef Names) {
-  Selected.clear();
+void RuleSelection::apply(const RuleChanges &Changes) {
+  if (Changes.StartsEmpty)
+    Selected.clear();
+  for (auto [Rule, IsOn] : Changes.IsOn) {
+    if (IsOn)
+      Selected.insert(Rule);
+    else
+      Selected.erase(Rule);
+  }
+}
+
+Error RuleChanges::keepOnly(StringRef Names) {
+  StartsEmpty = true;
   if (Error Bad = enable(Names))
     return Bad;
-  if (Selected.empty())
+  if (IsOn.empty())
     return failure("--only={0} selects no rule", Names);
   return Error::success();
 }
 
-Error RuleSelection::enable(StringRef Names) {
+Error RuleChanges::enable(StringRef Names) {
   Expected<std::vector<StringRef>> Rules = expand(Names);
   if (!Rules)
     return Rules.takeError();
-  Selected.insert_range(*Rules);
+  for (StringRef Rule : *Rules)
+    IsOn[Rule] = true;
   return Error::success();
 }
 
-Error RuleSelection::disable(StringRef Names) {
+Error RuleChanges::disable(StringRef Names) {
   Expected<std::vector<StringRef>> Rules = expand(Names);
   if (!Rules)
     return Rules.takeError();
@@ -69,7 +90,7 @@ Error RuleSelection::disable(StringRef Names) {
       return failure("'{0}' cannot be disabled: a program that does not "
                      "compile has not been checked",
                      Rule);
-    Selected.erase(Rule);
+    IsOn[Rule] = false;
   }
   return Error::success();
 }

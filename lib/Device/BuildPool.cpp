@@ -21,8 +21,12 @@ void BuildPool::choose(Inventory Reported) {
   Found = std::move(Reported);
   for (size_t Device = 0; Device < Devices.size(); ++Device) {
     for (size_t Program = 0; Program < Programs.size(); ++Program) {
-      Pending.push_back({Program, Device});
-      Results[Program].push_back({Devices[Device].Name});
+      std::optional<BuildResult> Known =
+          Settings.Recall(Program, Devices[Device]);
+      if (!Known)
+        Pending.push_back({Program, Device});
+      Results[Program].push_back(
+          Known.value_or(BuildResult{Devices[Device].Name}));
     }
   }
   while (Workers.size() < std::min<size_t>({Jobs, MostWorkers, Pending.size()}))
@@ -108,6 +112,15 @@ void BuildPool::advance() {
   // Choosing devices adds workers, which invalidates iterators.
   for (size_t Index = 0; Index < Workers.size(); ++Index)
     advance(Workers[Index]);
+}
+
+bool BuildPool::isDone(size_t Program) const {
+  return Chosen &&
+         none_of(Pending,
+                 [&](const Task &Next) { return Next.Program == Program; }) &&
+         none_of(Workers, [&](const Worker &Next) {
+           return Next.Current && Next.Current->Program == Program;
+         });
 }
 
 SmallVector<ChildProcess *> BuildPool::children() {

@@ -9,8 +9,11 @@ namespace clcheck {
 
 struct BuildSettings {
   /// The value of --device.
-  std::string Choice = "auto";
-  std::chrono::seconds TimeLimit{60};
+  std::string Choice;
+  std::chrono::seconds TimeLimit;
+  /// Asked before each build, for a result that makes it needless.
+  std::function<std::optional<BuildResult>(size_t Program, const DeviceInfo &)>
+      Recall;
 };
 
 /// Builds every program on every chosen device. A driver process lives on from
@@ -32,6 +35,9 @@ public:
   llvm::ArrayRef<DeviceInfo> devices() const { return Devices; }
   /// Why the wanted device could not be used at all; empty if it could.
   const std::string &trouble() const { return Trouble; }
+
+  /// Whether all of the program's builds have ended.
+  bool isDone(size_t Program) const;
 
   /// In the order of devices().
   llvm::MutableArrayRef<BuildResult> resultsOf(size_t Program) {

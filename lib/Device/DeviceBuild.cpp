@@ -99,7 +99,7 @@ Error DeviceBuild::stage() {
   for (const std::string &Path : Given.IncludeFolders)
     if (Error Failed = addIncludeFolder(Path))
       return Failed;
-  return addIncludeFolder(normalPath("."));
+  return addIncludeFolder(normalPath(".", Given.Folder));
 }
 
 BuildRequest DeviceBuild::request() const {

@@ -1,7 +1,6 @@
 #include "Device/InventoryCache.h"
 #include "Support/Paths.h"
 #include "Support/Wire.h"
-#include "llvm/ADT/SmallString.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
@@ -10,14 +9,7 @@ using namespace llvm;
 
 namespace clcheck {
 
-static std::string cacheFile() {
-  SmallString<128> Path;
-  if (!sys::path::cache_directory(Path))
-    return "";
-  // The number is the format's version.
-  sys::path::append(Path, "clcheck", "devices-1");
-  return Path.str().str();
-}
+static std::string cacheFile() { return cachePath("devices-1"); }
 
 std::optional<Inventory> loadCachedInventory() {
   auto Stored = MemoryBuffer::getFile(cacheFile());

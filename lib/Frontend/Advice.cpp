@@ -86,6 +86,14 @@ static std::string adviseOnKeyword(StringRef Line) {
                        Parts[4]);
 }
 
+bool suggestsMissingContext(const CompilerDiagnostic &Said) {
+  return llvm::is_contained<unsigned>(
+      {diag::err_undeclared_var_use, diag::err_undeclared_var_use_suggest,
+       diag::err_unknown_typename, diag::err_unknown_typename_suggest,
+       diag::err_pp_file_not_found, diag::err_pp_hash_error},
+      Said.Id);
+}
+
 std::string adviceFor(const CompilerDiagnostic &Said, StringRef Line,
                       size_t Column) {
   StringRef Message = Said.Found.Message;

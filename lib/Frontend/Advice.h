@@ -11,6 +11,9 @@ namespace clcheck {
 std::string adviceFor(const CompilerDiagnostic &Said, llvm::StringRef Line,
                       size_t Column);
 
+/// Whether the error may only mean that the host passes options or joins files.
+bool suggestsMissingContext(const CompilerDiagnostic &Said);
+
 } // namespace clcheck
 
 #endif

@@ -69,6 +69,12 @@ void DiagnosticCollector::advise(CompilerDiagnostic &Said,
   StringRef Line = Sources.getBufferData(File).substr(Offset - Column);
   std::string Advice =
       adviceFor(Said, Line.substr(0, Line.find_first_of("\r\n")), Column);
+  if (Advice.empty() && suggestsMissingContext(Said) &&
+      !std::exchange(HasHinted, true))
+    Advice =
+        "if the host passes options or joins several files, give clcheck "
+        "the same: with -D, -I and -include, in compile_commands.json, or as "
+        "'options' and 'programs' in .clcheck.yaml";
   // One mistake often brings several errors.
   if (!Advice.empty() && Advised.emplace(Said.Found.At.Line, Advice).second)
     Said.Found.note(Said.Found.At, "{0}", Advice);
@@ -109,8 +115,10 @@ void DiagnosticCollector::HandleDiagnostic(DiagnosticsEngine::Level Level,
     Locator Places(Sources, Lang);
     if (Spelled != Sources.getFileLoc(Next.At) && Places.isUserCode(Spelled) &&
         !Sources.isWrittenInScratchSpace(Spelled))
-      Next.Found.note(Places.locate(Spelled), "expanded from macro '{0}'",
-                      Lexer::getImmediateMacroName(Next.At, Sources, Lang));
+      Next.Found
+          .note(Places.locate(Spelled), "expanded from macro '{0}'",
+                Lexer::getImmediateMacroName(Next.At, Sources, Lang))
+          .anchor();
     if (IsError)
       advise(Next, Sources);
   }

@@ -42,6 +42,7 @@ private:
   const Profile &Device;
   std::vector<CompilerDiagnostic> Collected;
   std::set<std::pair<unsigned, std::string>> Advised;
+  bool HasHinted = false;
   bool DroppedLast = true;
 };
 

@@ -38,8 +38,14 @@ bool Editor::isQuotedOrPasted(SourceLocation At) const {
             .getMacroDefinitionAtLoc(Lexed.getIdentifierInfo(Name),
                                      Sources.getExpansionLoc(At))
             .getMacroInfo();
-    if (!Macro || llvm::any_of(Macro->tokens(), [](const Token &Next) {
-          return Next.isOneOf(tok::hash, tok::hashhash);
+    if (!Macro || llvm::any_of(Macro->tokens(), [&](const Token &Next) {
+          // An inner macro may do it too.
+          const MacroInfo *Inner =
+              Next.getIdentifierInfo()
+                  ? Lexed.getMacroInfo(Next.getIdentifierInfo())
+                  : nullptr;
+          return Next.isOneOf(tok::hash, tok::hashhash) ||
+                 (Inner && Inner->isFunctionLike());
         }))
       return true;
   }
@@ -48,8 +54,17 @@ bool Editor::isQuotedOrPasted(SourceLocation At) const {
 
 std::optional<Edit> Editor::replace(SourceRange Tokens, StringRef Text) {
   const SourceManager &Sources = Lexed.getSourceManager();
+  // Where a macro yields just its argument, the argument is meant, not the
+  // call.
+  SourceRange Inner = Tokens;
+  while (Sources.isMacroArgExpansion(Inner.getBegin()) &&
+         Sources.isMacroArgExpansion(Inner.getEnd()) &&
+         Sources.getImmediateExpansionRange(Inner.getBegin()).getBegin() ==
+             Sources.getImmediateExpansionRange(Inner.getEnd()).getBegin())
+    Inner = {Sources.getImmediateSpellingLoc(Inner.getBegin()),
+             Sources.getImmediateSpellingLoc(Inner.getEnd())};
   CharSourceRange Written = Lexer::makeFileCharRange(
-      CharSourceRange::getTokenRange(Tokens), Sources, Lexed.getLangOpts());
+      CharSourceRange::getTokenRange(Inner), Sources, Lexed.getLangOpts());
   if (Written.isInvalid() || isQuotedOrPasted(Tokens.getBegin()) ||
       isQuotedOrPasted(Tokens.getEnd()))
     return std::nullopt;

@@ -101,7 +101,7 @@ std::vector<std::string> compilerArguments(const Program &Source,
   for (const std::string &Folder : Options.IncludeFolders)
     append_values(Arguments, "-I", Folder);
   // Every driver searches the working directory.
-  append_values(Arguments, "-I", normalPath("."));
+  append_values(Arguments, "-I", normalPath(".", Options.Folder));
   append_values(Arguments, "-include",
                 (BuiltinFolder + "/" + PreludeName).str());
   for (const std::string &File : Options.ForcedIncludes)
@@ -109,9 +109,10 @@ std::vector<std::string> compilerArguments(const Program &Source,
   return Arguments;
 }
 
-IntrusiveRefCntPtr<vfs::FileSystem> compilerFileSystem(const Program &Source,
-                                                       const Profile &Device,
-                                                       Declarations Builtins) {
+IntrusiveRefCntPtr<vfs::FileSystem>
+compilerFileSystem(IntrusiveRefCntPtr<vfs::FileSystem> UsersFiles,
+                   const Program &Source, const Profile &Device,
+                   Declarations Builtins) {
   auto Carried = makeIntrusiveRefCnt<vfs::InMemoryFileSystem>();
   for (const BuiltinHeader &Header : BuiltinHeaders)
     Carried->addFile(BuiltinFolder + "/" + Header.Name, 0,
@@ -120,7 +121,7 @@ IntrusiveRefCntPtr<vfs::FileSystem> compilerFileSystem(const Program &Source,
                    MemoryBuffer::getMemBufferCopy(
                        prelude(Device, Source.language().Version, Builtins)));
   auto Files =
-      makeIntrusiveRefCnt<vfs::OverlayFileSystem>(vfs::getRealFileSystem());
+      makeIntrusiveRefCnt<vfs::OverlayFileSystem>(std::move(UsersFiles));
   Files->pushOverlay(Carried);
   return Files;
 }

@@ -24,9 +24,10 @@ std::vector<std::string> compilerArguments(const Program &Source,
                                            const Profile &Device,
                                            Declarations Builtins);
 
-/// The real file system, plus BuiltinFolder.
+/// The user's files, plus BuiltinFolder.
 llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem>
-compilerFileSystem(const Program &Source, const Profile &Device,
+compilerFileSystem(llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> UsersFiles,
+                   const Program &Source, const Profile &Device,
                    Declarations Builtins);
 
 } // namespace clcheck

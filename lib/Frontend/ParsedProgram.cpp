@@ -19,6 +19,10 @@ class DirectiveRecorder final : public PPCallbacks {
 public:
   explicit DirectiveRecorder(Directives &Seen) : Seen(Seen) {}
 
+  void SourceRangeSkipped(SourceRange Lines, SourceLocation) override {
+    Seen.Skipped.push_back(Lines);
+  }
+
   void MacroExpands(const Token &, const MacroDefinition &Macro, SourceRange,
                     const MacroArgs *) override {
     if (Macro.getMacroInfo()->isVariadic())
@@ -34,6 +38,22 @@ public:
 
 private:
   Directives &Seen;
+};
+
+class NolintRecorder final : public CommentHandler {
+public:
+  explicit NolintRecorder(std::vector<SourceRange> &Found) : Found(Found) {}
+
+  bool HandleComment(Preprocessor &Lexed, SourceRange Comment) override {
+    if (Lexer::getSourceText(CharSourceRange::getCharRange(Comment),
+                             Lexed.getSourceManager(), Lexed.getLangOpts())
+            .contains("NOLINT"))
+      Found.push_back(Comment);
+    return false;
+  }
+
+private:
+  std::vector<SourceRange> &Found;
 };
 
 class DeclRecorder final : public ASTConsumer {
@@ -104,7 +124,8 @@ llvm::Error ParsedProgram::run(Declarations Builtins) {
   Compiler->getPreprocessorOpts().addRemappedFile(
       Source.File,
       llvm::MemoryBuffer::getMemBuffer(Source.Text, Source.File).release());
-  Compiler->setVirtualFileSystem(compilerFileSystem(Source, Device, Builtins));
+  Compiler->setVirtualFileSystem(
+      compilerFileSystem(Files, Source, Device, Builtins));
   Compiler->createDiagnostics(&Collector, /*ShouldOwnClient=*/false);
   Compiler->createFileManager();
   // Makes the main file known even if it is a pipe or does not exist.
@@ -118,7 +139,11 @@ llvm::Error ParsedProgram::run(Declarations Builtins) {
   Action = std::move(Parse);
   Compiler->getPreprocessor().addPPCallbacks(
       std::make_unique<DirectiveRecorder>(Seen));
-  return Action->Execute();
+  NolintRecorder Comments(Seen.Nolints);
+  Compiler->getPreprocessor().addCommentHandler(&Comments);
+  llvm::Error Failed = Action->Execute();
+  Compiler->getPreprocessor().removeCommentHandler(&Comments);
+  return Failed;
 }
 
 bool ParsedProgram::lacksDeclarations() const {

@@ -4,6 +4,7 @@
 #include "Frontend/Diagnostics.h"
 #include "Frontend/Invocation.h"
 #include "Frontend/Locations.h"
+#include "Frontend/RecordingFiles.h"
 #include "llvm/ADT/SetVector.h"
 
 namespace clang {
@@ -25,6 +26,10 @@ struct ExtensionPragma {
 struct Directives {
   std::vector<ExtensionPragma> Pragmas;
   llvm::SetVector<clang::SourceLocation> VariadicMacros;
+  /// What #if has left out.
+  std::vector<clang::SourceRange> Skipped;
+  /// The comments that hold the word NOLINT.
+  std::vector<clang::SourceRange> Nolints;
 };
 
 /// A program's AST and what Clang said about it. The program and the profile
@@ -54,6 +59,13 @@ public:
   llvm::ArrayRef<clang::SourceLocation> variadicMacros() const {
     return Seen.VariadicMacros.getArrayRef();
   }
+  llvm::ArrayRef<clang::SourceRange> nolintComments() const {
+    return Seen.Nolints;
+  }
+  llvm::ArrayRef<clang::SourceRange> skippedCode() const {
+    return Seen.Skipped;
+  }
+  std::vector<Dependency> dependencies() const { return Files->dependencies(); }
   /// Whether one of the user's files has this text, be it in a comment or under
   /// an #if that is false.
   bool mentions(llvm::StringRef Text) const;
@@ -67,6 +79,8 @@ private:
 
   const Program &Source;
   const Profile &Device;
+  llvm::IntrusiveRefCntPtr<RecordingFiles> Files =
+      llvm::makeIntrusiveRefCnt<RecordingFiles>();
   std::unique_ptr<clang::CompilerInstance> Compiler;
   DiagnosticCollector Collector;
   std::unique_ptr<clang::FrontendAction> Action;

@@ -28,15 +28,21 @@ static void printWrapped(StringRef Text, raw_ostream &OS) {
   }
 }
 
+StringRef pageOf(StringRef Rule) {
+  for (const Page &Candidate : Pages)
+    if (Candidate.File.drop_back(strlen(".md")) == Rule)
+      return Candidate.Text;
+  return "";
+}
+
 Error explain(StringRef Topic, raw_ostream &OS) {
   std::vector<StringRef> Known;
-  for (const Page &Candidate : Pages) {
-    Known.push_back(Candidate.File.drop_back(strlen(".md")));
-    if (Known.back() == Topic) {
-      OS << Candidate.Text;
-      return Error::success();
-    }
+  if (StringRef Text = pageOf(Topic); !Text.empty()) {
+    OS << Text;
+    return Error::success();
   }
+  for (const RuleInfo &Info : allRules())
+    Known.push_back(Info.Name);
   if (const Status *Found = findStatus(Topic)) {
     OS << statusName(Found->Code) << "\n\n";
     printWrapped(Found->Causes, OS);

@@ -5,6 +5,9 @@
 
 namespace clcheck {
 
+/// In Markdown; empty if there is no such rule.
+llvm::StringRef pageOf(llvm::StringRef Rule);
+
 /// Prints a rule's page, or what an OpenCL status means.
 llvm::Error explain(llvm::StringRef Topic, llvm::raw_ostream &OS);
 

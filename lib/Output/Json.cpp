@@ -25,6 +25,8 @@ static void writeFinding(json::OStream &Json, const Finding &Found) {
   Json.attribute("rule", Found.Rule);
   Json.attribute("severity", nameOf(Found.Level));
   writePlaced(Json, Found.Message, Found.At);
+  if (!Found.Variants.empty())
+    Json.attribute("variants", jsonTexts(Found.Variants));
   Json.attributeArray("notes", [&] {
     for (const Note &Added : Found.Notes)
       Json.object([&] { writePlaced(Json, Added.Message, Added.At); });
@@ -33,6 +35,8 @@ static void writeFinding(json::OStream &Json, const Finding &Found) {
 
 static void writeProgram(json::OStream &Json, const ProgramReport &Entry) {
   Json.attribute("file", jsonText(displayPath(Entry.File)));
+  if (!Entry.Variant.empty())
+    Json.attribute("variant", jsonText(Entry.Variant));
   Json.attribute("options", jsonTexts(Entry.Options));
   Json.attribute("profile", jsonText(Entry.Profile));
   Json.attributeArray("builds", [&] {

@@ -25,45 +25,13 @@ private:
   void printLine(const Location &At, StringRef Label, raw_ostream::Colors Color,
                  const Twine &Message);
   void printSnippet(const Location &At);
-  std::optional<StringRef> lineAt(const Location &At);
-
-  struct SourceFile {
-    std::unique_ptr<MemoryBuffer> Buffer;
-    std::vector<StringRef> Lines;
-  };
 
   const Report &Outcome;
   raw_ostream &OS;
-  StringMap<SourceFile> Files;
+  SourceFiles Files{Outcome.Sources};
 };
 
 } // namespace
-
-std::optional<StringRef> TextPrinter::lineAt(const Location &At) {
-  auto [Entry, IsNew] = Files.try_emplace(At.File);
-  SourceFile &File = Entry->second;
-  if (IsNew) {
-    StringRef Rest;
-    if (auto Checked = Outcome.Sources.find(At.File);
-        Checked != Outcome.Sources.end()) {
-      Rest = Checked->second;
-    } else if (sys::fs::is_regular_file(At.File)) {
-      if (auto Read = MemoryBuffer::getFile(At.File)) {
-        File.Buffer = std::move(*Read);
-        Rest = File.Buffer->getBuffer();
-      }
-    }
-    while (!Rest.empty()) {
-      File.Lines.push_back(Rest.substr(0, Rest.find_first_of("\r\n")));
-      Rest = Rest.drop_front(File.Lines.back().size());
-      Rest.consume_front("\r");
-      Rest.consume_front("\n");
-    }
-  }
-  if (At.Line == 0 || At.Line > File.Lines.size())
-    return std::nullopt;
-  return File.Lines[At.Line - 1];
-}
 
 /// As a terminal should show it.
 static std::string visible(StringRef Text) {
@@ -77,7 +45,7 @@ static std::string visible(StringRef Text) {
 void TextPrinter::printSnippet(const Location &At) {
   constexpr size_t MostBefore = 120;
   constexpr size_t MostInAll = 240;
-  std::optional<StringRef> Whole = lineAt(At);
+  std::optional<StringRef> Whole = Files[At.File].line(At.Line);
   if (!Whole || At.Column == 0)
     return;
   // Generated code can have very long lines.
@@ -122,19 +90,27 @@ static std::string countFindings(const Report &Outcome) {
   if (Outcome.Findings.size() > Errors)
     Counts.push_back(counted(Outcome.Findings.size() - Errors, "warning"));
   size_t Fixable = count_if(Outcome.Findings, std::mem_fn(&Finding::safeFix));
+  std::set<StringRef> Files;
+  for (const ProgramReport &Entry : Outcome.Programs)
+    Files.insert(Entry.File);
+  std::vector<std::string> Remarks;
+  if (Files.size() < Outcome.Programs.size())
+    Remarks.push_back(counted(Outcome.Programs.size(), "variant"));
+  if (Outcome.Known)
+    Remarks.push_back(formatv("{0} more in the baseline", Outcome.Known));
+  if (Fixable)
+    Remarks.push_back(formatv("--fix mends {0}", Fixable));
   return (Counts.empty() ? "no findings" : listed(Counts)) + " in " +
-         counted(Outcome.Programs.size(), "file") +
-         (Fixable ? formatv(" (--fix mends {0})", Fixable).str() : "");
+         counted(Files.size(), "file") +
+         (Remarks.empty() ? "" : " (" + join(Remarks, ", ") + ")");
 }
 
 /// Each device is named once, under the worst that happened on it.
 static std::string describeBuilds(const Report &Outcome) {
-  std::vector<std::pair<BuildStatus, std::string>> Worst;
-  for (const ProgramReport &Entry : Outcome.Programs) {
-    Worst.resize(std::max(Worst.size(), Entry.Builds.size()));
-    for (auto [Build, Known] : zip(Entry.Builds, Worst))
-      Known = {std::max(Known.first, Build.Status), Build.Target};
-  }
+  MapVector<StringRef, BuildStatus> Worst;
+  for (const ProgramReport &Entry : Outcome.Programs)
+    for (const BuildResult &Build : Entry.Builds)
+      Worst[Build.Target] = std::max(Worst[Build.Target], Build.Status);
   if (Worst.empty())
     return Outcome.NotBuilt.empty() ? "; not built"
                                     : "; nothing was built: no OpenCL device";
@@ -146,13 +122,18 @@ static std::string describeBuilds(const Report &Outcome) {
   std::string Text;
   for (auto [Status, Phrase] : Phrases) {
     std::vector<std::string> Targets;
-    for (const auto &[Reached, Target] : Worst)
+    for (const auto &[Target, Reached] : Worst)
       if (Reached == Status)
-        Targets.push_back(Target);
+        Targets.push_back(Target.str());
     if (!Targets.empty())
       Text += formatv("; {0} {1}", Phrase, listed(Targets));
   }
   return Text;
+}
+
+std::string summaryOf(const Report &Outcome) {
+  return printable(countFindings(Outcome) + describeBuilds(Outcome)) +
+         (Outcome.Troubles.empty() ? "" : "; the check is incomplete");
 }
 
 void TextPrinter::print() {
@@ -171,8 +152,9 @@ void TextPrinter::print() {
       Shown = &Added.At;
     }
   }
+  std::set<StringRef> Waiting;
   for (const ProgramReport &Entry : Outcome.Programs) {
-    if (Entry.AwaitsCompilation)
+    if (Entry.AwaitsCompilation && Waiting.insert(Entry.File).second)
       printLine(
           {Entry.File}, "note", raw_ostream::CYAN,
           "races, barriers and indices are not checked until it compiles");
@@ -182,8 +164,26 @@ void TextPrinter::print() {
                   "the driver of " + Build.Target + " says: " + Remark);
   }
   if (!Outcome.Programs.empty())
-    OS << printable(countFindings(Outcome) + describeBuilds(Outcome))
-       << (Outcome.Troubles.empty() ? "" : "; the check is incomplete") << '\n';
+    OS << summaryOf(Outcome) << '\n';
+}
+
+void printOrigins(const Report &Outcome, raw_ostream &OS) {
+  for (const ProgramReport &Entry : Outcome.Programs) {
+    OS << printable(
+              formatv("{0}{1}: profile {2}{3}", displayPath(Entry.File),
+                      Entry.Variant.empty() ? "" : " (" + Entry.Variant + ")",
+                      Entry.Profile, Entry.IsCached ? "; from the cache" : "")
+                  .str())
+       << '\n';
+    for (const Origin &From : Entry.Origins) {
+      std::string Place =
+          From.File.empty() ? "command line" : displayPath(From.File);
+      if (From.Line)
+        Place += ":" + utostr(From.Line);
+      if (!From.Words.empty())
+        OS << "  " << printable(Place + ": " + join(From.Words, " ")) << '\n';
+    }
+  }
 }
 
 void printText(const Report &Outcome, raw_ostream &OS) {

@@ -65,10 +65,14 @@ Solver::~Solver() {
   Z3->del_context(Z3->Context);
 }
 
-Expected<std::unique_ptr<Solver>> Solver::start() {
-  static constexpr const char *Path =
+const char *Solver::libraryPath() {
+  return
 #include "Z3Path.inc"
       ;
+}
+
+Expected<std::unique_ptr<Solver>> Solver::start() {
+  const char *Path = libraryPath();
   void *Library = dlopen(Path, RTLD_LAZY);
   if (!Library)
     Library = dlopen(sys::path::filename(Path).str().c_str(), RTLD_LAZY);

@@ -49,6 +49,8 @@ public:
 
   Solver(const Solver &) = delete;
   Solver &operator=(const Solver &) = delete;
+  /// Where Z3 is sought first.
+  static const char *libraryPath();
   ~Solver();
 
   Term number(const llvm::APInt &Value);

@@ -1,8 +1,10 @@
 #include "Support/Paths.h"
 #include "llvm/ADT/SmallString.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/raw_ostream.h"
+#include <fnmatch.h>
 
 using namespace llvm;
 
@@ -24,6 +26,52 @@ std::string normalPath(StringRef Path) {
   return Plain.str().str();
 }
 
+std::string normalPath(StringRef Path, StringRef Folder) {
+  return Folder.empty() || sys::path::is_absolute(Path)
+             ? normalPath(Path)
+             : normalPath((Folder + "/" + Path).str());
+}
+
+StringRef pathBelow(StringRef Path, StringRef Folder) {
+  return Path.consume_front(Folder.rtrim('/')) && Path.consume_front("/") ? Path
+                                                                          : "";
+}
+
+std::string realPath(StringRef Path) {
+  SmallString<256> Real;
+  return sys::fs::real_path(Path, Real) ? Path.str() : Real.str().str();
+}
+
+static bool matchesParts(StringRef Path, StringRef Pattern) {
+  if (Pattern.empty() || Path.empty())
+    return Pattern.empty();
+  auto [Name, Below] = Path.split('/');
+  auto [Wanted, Rest] = Pattern.split('/');
+  if (Wanted == "**")
+    return matchesParts(Path, Rest) || matchesParts(Below, Pattern);
+  return fnmatch(Wanted.str().c_str(), Name.str().c_str(), 0) == 0 &&
+         matchesParts(Below, Rest);
+}
+
+bool matchesPattern(StringRef Path, StringRef Pattern) {
+  Pattern = Pattern.rtrim('/');
+  if (!Pattern.contains('/'))
+    return matchesParts(Path, ("**/" + Pattern).str());
+  Pattern.consume_front("./");
+  return matchesParts(Path, Pattern.ltrim('/'));
+}
+
+std::string uriOf(StringRef Path) {
+  std::string Uri = Path.starts_with("/") ? "file://" : "";
+  for (char Next : Path) {
+    if (isAlnum(Next) || StringRef("/-._~").contains(Next))
+      Uri += Next;
+    else
+      Uri += "%" + toHex(StringRef(&Next, 1));
+  }
+  return Uri;
+}
+
 std::string displayPath(StringRef Path) {
   SmallString<256> Current;
   if (sys::fs::current_path(Current))
@@ -32,6 +80,14 @@ std::string displayPath(StringRef Path) {
     Current += "/";
   Path.consume_front(Current);
   return Path.str();
+}
+
+std::string cachePath(StringRef Name) {
+  SmallString<128> Path;
+  if (!sys::path::cache_directory(Path) || !sys::path::is_absolute(Path))
+    return "";
+  sys::path::append(Path, "clcheck", Name);
+  return Path.str().str();
 }
 
 Error replaceContents(StringRef Path, StringRef Contents) {

@@ -13,8 +13,28 @@ inline constexpr llvm::StringLiteral StandardInputName = "<stdin>";
 /// free of dots. Names such as "<stdin>" stay as they are.
 std::string normalPath(llvm::StringRef Path);
 
+/// The same for a path that is relative to Folder.
+std::string normalPath(llvm::StringRef Path, llvm::StringRef Folder);
+
+/// Path relative to Folder; empty if it does not lie below it.
+llvm::StringRef pathBelow(llvm::StringRef Path, llvm::StringRef Folder);
+
+/// Links resolved, as far as the path exists. Equal for one file's names.
+std::string realPath(llvm::StringRef Path);
+
+/// Whether a relative path, or a folder above it, matches a pattern as in
+/// .gitignore: one with a slash is anchored, and ** spans folders.
+bool matchesPattern(llvm::StringRef Path, llvm::StringRef Pattern);
+
+/// Percent-encodes a path for a URI; an absolute one gets "file://".
+std::string uriOf(llvm::StringRef Path);
+
 /// How a normal path is shown: relative to the working directory when below it.
 std::string displayPath(llvm::StringRef Path);
+
+/// A name in the user's cache folder for clcheck; empty if there is none. Each
+/// name ends in its format's version.
+std::string cachePath(llvm::StringRef Name);
 
 /// Replaces a file's contents in one step.
 llvm::Error writeFile(llvm::StringRef Path, llvm::StringRef Contents);

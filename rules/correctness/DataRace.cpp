@@ -69,10 +69,12 @@ public:
       Gap = " after a barrier that does not fence it";
     else if (Between == Order::LaterPass)
       Gap = " in the loop's next pass, with no barrier between";
-    Found.note(Words.access(*First.Made->At).At,
-               "{0} {1} {2} here, and {3} {4} it{5}", name(First), First.verb(),
-               Words.element(*Seen.Object, Seen.Offset), name(Second),
-               Second.verb(), Gap);
+    Found
+        .note(Words.access(*First.Made->At).At,
+              "{0} {1} {2} here, and {3} {4} it{5}", name(First), First.verb(),
+              Words.element(*Seen.Object, Seen.Offset), name(Second),
+              Second.verb(), Gap)
+        .anchor();
     if (SpansGroups)
       Found.note(At, "no barrier orders work-groups; {0}",
                  First.Made->writes() && Second.Made->writes()

@@ -21,9 +21,10 @@ public:
           "an access that needs {0}-byte alignment is at byte {1} of {2}",
           Seen.Made->alignment().value(), Seen.Offset,
           Words.object(*Seen.Object));
-      Words.noteWitness(Found, *Shown)
-          .note(Found.At, "{0} needs only the alignment of one element",
-                Seen.Made->writes() ? "vstoreN" : "vloadN");
+      Words.noteWitness(Found, *Shown);
+      if (!Seen.Made->isAtomic())
+        Found.note(Found.At, "{0} needs only the alignment of one element",
+                   Seen.Made->writes() ? "vstoreN" : "vloadN");
     }
     for (const MemoryObject &Object : Kernel.model().Memory.objects())
       if (Object.Declared && Object.Alignment)

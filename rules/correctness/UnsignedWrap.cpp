@@ -26,7 +26,13 @@ public:
         isCaughtFromAbove(Node, *Subject, *Owner, Source))
       return;
     const auto *Test = dyn_cast<BinaryOperator>(&Node);
-    StringRef Effect = "limits nothing";
+    // In clamp(end - start, 0, n), the zero is there for the sake of the n.
+    const auto *Difference = dyn_cast<BinaryOperator>(Cause);
+    if (!Test && Difference && Difference->getOpcode() == BO_Sub &&
+        Source.builtinCalledBy(Node) == "clamp" &&
+        !Difference->getRHS()->isEvaluatable(Source.context()))
+      return;
+    StringRef Effect = "sets no lower limit";
     if (Test)
       Effect = Test->getOpcode() == BO_GE || Test->getOpcode() == BO_LE
                    ? "is always true"

@@ -27,11 +27,11 @@ public:
         uint64_t Turns = Apart ? turnsOf(*Made, Object, Apart, Model) : 0;
         if (Turns < LeastTurns)
           continue;
-        Finding &Found = Report.warn(
-            Words.access(*Made->At).At,
-            "neighbouring work-items access {0} {1} bytes apart, which is a "
-            "{2}-way bank conflict",
-            Words.object(Object), Apart, Turns);
+        Finding &Found =
+            Report.warn(Words.access(*Made->At).At,
+                        "neighbouring work-items access {0} {1} bytes apart, "
+                        "so {2} of them take turns at one bank",
+                        Words.object(Object), Apart, Turns);
         Found.note(Found.At, "pad each row by one element, or let dimension 0 "
                              "run along the row");
         Words.noteCallers(Found, *Made->At);
@@ -43,20 +43,20 @@ public:
 private:
   static constexpr uint64_t Banks = 32;
   static constexpr uint64_t WordBytes = 4;
-  /// A two-way conflict is rarely worth a change of layout.
-  static constexpr uint64_t LeastTurns = 4;
+  /// A lesser conflict, as on one lane of float4s, is rarely worth a new
+  /// layout.
+  static constexpr uint64_t LeastTurns = 8;
 
   /// Relative to the same accesses side by side.
   static uint64_t turnsOf(const Access &Made, const MemoryObject &Object,
                           uint64_t Apart, const KernelModel &Model) {
-    if (Apart % WordBytes)
+    // Padding does not mend one field of a struct.
+    if (Apart % WordBytes ||
+        (Made.Size < Object.elementSize() && Apart == Object.elementSize()))
       return 0;
     uint64_t Words = PowerOf2Ceil(divideCeil(Made.Size, WordBytes));
     uint64_t Items =
-        std::min({Banks / std::min(Words, Banks),
-                  Model.Bounds.ofQuery(Query::LocalSize, 0)
-                      .getUnsignedMax()
-                      .getZExtValue(),
+        std::min({Banks / std::min(Words, Banks), neighboursAt(Model, Made),
                   divideCeil(Object.Size.value_or(Apart * Banks), Apart)});
     uint64_t BanksHit = Banks / std::gcd(Apart / WordBytes, Banks);
     return divideCeil(Items, BanksHit);

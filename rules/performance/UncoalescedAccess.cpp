@@ -27,7 +27,7 @@ public:
           continue;
         Stride Apart = strideAcrossItems(Model, *Made, 0);
         StringRef Advice = isWide(Apart, *Made) ? adviceFor(Model, *Made) : "";
-        if (Advice.empty())
+        if (Advice.empty() || neighboursAt(Model, *Made) < 2)
           continue;
         Finding &Found =
             Report.warn(Words.access(*Made->At).At,
@@ -55,8 +55,7 @@ private:
       if (is_contained({Query::LocalId, Query::LocalSize}, queryOf(Step)) &&
           isUsed(Step))
         Reads[dimensionOf(cast<CallBase>(Step)).value_or(0) > 0] = true;
-    const std::optional<Extent> &Stated = Model.Kernel.Facts.LocalSize;
-    return Stated ? (*Stated)[0] == 1 : Reads[1] && !Reads[0];
+    return !Model.Kernel.Facts.LocalSize && Reads[1] && !Reads[0];
   }
 
   static bool isWide(const Stride &Apart, const Access &Made) {

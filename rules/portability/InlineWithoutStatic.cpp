@@ -4,6 +4,8 @@
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/Expr.h"
+#include "clang/Lex/Lexer.h"
+#include "llvm/ADT/StringExtras.h"
 
 using namespace clang;
 
@@ -39,6 +41,31 @@ private:
            !Function.isInlineDefinitionExternallyVisible();
   }
 
+  /// In another build, a macro among the specifiers may bring a storage class,
+  /// or an #if an earlier prototype.
+  static bool canBeMadeStatic(const FunctionDecl &Declared,
+                              const SourceFacts &Source) {
+    const SourceManager &Sources = Source.context().getSourceManager();
+    SourceLocation Begin = Declared.getBeginLoc();
+    auto [File, Offset] = Sources.getDecomposedExpansionLoc(Begin);
+    StringRef Before =
+        Sources.getBufferData(File).take_front(Offset).rtrim(" \t");
+    return Begin.isFileID() &&
+           Declared.getLexicalDeclContext()->isFileContext() &&
+           (Before.empty() ||
+            !(llvm::isAlnum(Before.back()) || Before.back() == '_')) &&
+           StringRef(Source.parsed().locator().textOf(
+                         {Begin, Declared.getLocation()}))
+               .contains("inline") &&
+           llvm::none_of(Source.parsed().skippedCode(), [&](SourceRange Lines) {
+             return Source.isBefore(Lines.getBegin(), Begin) &&
+                    Lexer::getSourceText(CharSourceRange::getCharRange(Lines),
+                                         Sources,
+                                         Source.context().getLangOpts())
+                        .contains(Declared.getName());
+           });
+  }
+
   static void report(const FunctionDecl &Function, const SourceFacts &Source,
                      Reporter &Report) {
     Finding &Found = Report.warn(
@@ -52,18 +79,12 @@ private:
       Found.note(At, "remove 'inline'; 'static' needs OpenCL C 1.2");
       return;
     }
-    // A macro among the specifiers may bring its own 'static' in another build.
     std::vector<std::optional<Edit>> Edits;
-    for (const FunctionDecl *Declared : Function.redecls()) {
-      SourceLocation Begin = Declared->getBeginLoc();
-      bool IsSpelledOut =
-          Begin.isFileID() && StringRef(Source.parsed().locator().textOf(
-                                            {Begin, Declared->getLocation()}))
-                                  .contains("inline");
-      Edits.push_back(IsSpelledOut
-                          ? Source.editor().insertBefore(Begin, "static ")
-                          : std::nullopt);
-    }
+    for (const FunctionDecl *Declared : Function.redecls())
+      Edits.push_back(
+          canBeMadeStatic(*Declared, Source)
+              ? Source.editor().insertBefore(Declared->getBeginLoc(), "static ")
+              : std::nullopt);
     Found.note(At, "write 'static inline'").fix(Safety::Safe, Edits);
   }
 };

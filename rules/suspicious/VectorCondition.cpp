@@ -21,6 +21,10 @@ public:
     BinaryOperatorKind Op = Use->getOpcode();
     if (Use->isCompoundAssignmentOp())
       Op = BinaryOperator::getOpForCompoundAssignment(Op);
+    if (Op == BO_Sub && isScalarSignIdiom(*Use))
+      Report.warn(Source.locate(*Use),
+                  "a vector comparison is -1 where it is true, so this yields "
+                  "the opposite sign");
     if (!llvm::is_contained({BO_Add, BO_Mul, BO_EQ, BO_NE, BO_GT}, Op))
       return;
     for (auto [Operand, Other] : {std::pair(Use->getRHS(), Use->getLHS()),
@@ -28,6 +32,8 @@ public:
       const Expr *Test = testBehind(*Operand, *Owner, Source);
       if (!Test || !expectsOne(Op, Operand == Use->getLHS(), *Other, Source) ||
           (Op == BO_Add && roundsDown(*Test, *Other, Source)) ||
+          (Op == BO_Mul && (wrapsAround(*Test, *Other) ||
+                            testBehind(*Other, *Owner, Source))) ||
           (!Use->isComparisonOp() && isSignTurned(*Use, *Owner, Source)) ||
           !Reported.insert(Test).second)
         continue;
@@ -121,6 +127,25 @@ private:
     return Op == BO_GT ? IsLeft && Number == 0 : Number == 1;
   }
 
+  /// "(v > 0) - (v < 0)".
+  static bool isScalarSignIdiom(const BinaryOperator &Difference) {
+    const auto *Left =
+        dyn_cast<BinaryOperator>(Difference.getLHS()->IgnoreParens());
+    const auto *Right =
+        dyn_cast<BinaryOperator>(Difference.getRHS()->IgnoreParens());
+    return Difference.getType()->isVectorType() && Left && Right &&
+           Left->getOpcode() == BO_GT && Right->getOpcode() == BO_LT &&
+           areAlike(*Left->getLHS(), *Right->getLHS()) &&
+           areAlike(*Left->getRHS(), *Right->getRHS());
+  }
+
+  /// "x += (x >= n) * n".
+  static bool wrapsAround(const Expr &Test, const Expr &Factor) {
+    const auto *Reaches = dyn_cast<BinaryOperator>(&Test);
+    return Reaches && Reaches->getOpcode() == BO_GE &&
+           areAlike(*Reaches->getRHS(), Factor);
+  }
+
   /// "i + (x < convert_float4(i))" is the usual floor.
   static bool roundsDown(const Expr &Test, const Expr &Addend,
                          const SourceFacts &Source) {
@@ -136,15 +161,22 @@ private:
                     Addend);
   }
 
-  /// What Node negates, subtracts or takes the magnitude of; else null.
+  /// What Node uses in a way that suits a negative count; else null.
   static const Expr *turnedBy(const Stmt &Node, const SourceFacts &Source) {
     if (const auto *Unary = dyn_cast<UnaryOperator>(&Node))
       return Unary->getOpcode() == UO_Minus ? Unary->getSubExpr() : nullptr;
-    if (const auto *Binary = dyn_cast<BinaryOperator>(&Node))
-      return Binary->getOpcode() == BO_Sub ||
-                     Binary->getOpcode() == BO_SubAssign
-                 ? Binary->getRHS()
-                 : nullptr;
+    if (const auto *Binary = dyn_cast<BinaryOperator>(&Node)) {
+      BinaryOperatorKind Op = Binary->getOpcode();
+      const Expr *Right = Binary->getRHS();
+      if (Binary->isComparisonOp() && constantOf(*Right, Source).value_or(1) <
+                                          (Binary->isEqualityOp() ? 1 : 0))
+        return Binary->getLHS();
+      // In a weighted mean, the signs of both sums cancel.
+      if ((Op == BO_Div || Op == BO_DivAssign) &&
+          Right->IgnoreImpCasts()->getType()->isVectorType())
+        return Binary;
+      return Op == BO_Sub || Op == BO_SubAssign ? Right : nullptr;
+    }
     return Source.builtinCalledBy(Node).ends_with("abs")
                ? cast<CallExpr>(Node).getArg(0)
                : nullptr;
@@ -157,7 +189,8 @@ private:
     const ValueDecl *Total = nullptr;
     for (const Stmt *Node = &Use; isa_and_nonnull<Expr>(Node) && !Total;) {
       const Stmt *Above = Parents.getParent(Node);
-      if (Above && turnedBy(*Above, Source) == Node)
+      if (const Expr *Turned = Above ? turnedBy(*Above, Source) : nullptr;
+          Turned && (Turned == Node || Turned == Above))
         return true;
       if (const auto *Binary = dyn_cast<BinaryOperator>(Node);
           Binary && Binary->isAssignmentOp())

@@ -29,3 +29,5 @@ kernel void only_stored(global uint *a) { a[ID] = (uint)ID * ID; }
 kernel void wraps_back(global float *a, uint w) { a[(ID - 1u) * w + w] = 0; }
 // clcheck: global-size=10000000
 kernel void unsigned_factor(global float *a) { a[mul24((uint)ID, 2u)] = 0; }
+// clcheck: global-size=1000000
+kernel void low_bits(global uint *a) { a[ID] = a[(ID * 16807u) % 1024u]; }

@@ -49,3 +49,5 @@ kernel void member(global uint *out) {
   struct { uint count; uchar bytes[8]; } held = {1, {2, 3}};
   *out = *(uint *)held.bytes;
 }
+kernel void triples(global float *in, global float *out) { out[ID] = length(*(global float3 *)(in + 3 * ID)); } // warning: at byte 12
+kernel void lanes(global float4 *in, global float *out) { out[ID] = in[ID].z + in[ID].xyz.y; }

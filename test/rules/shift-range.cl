@@ -24,3 +24,6 @@ kernel void masked(global uint *out) { for (int i = 0; i < 64; i++) out[ID] += 1
 kernel void bit_set(global uint *out) { for (uint i = 0; i < 64; i++) out[2 * ID + i / 32] |= 1u << i; }
 kernel void by_argument(global uint *out, int n) { out[ID] = 1u << n | out[ID] >> out[0]; }
 kernel void open_group(global uint *out) { out[ID] = 1u << get_local_id(0); }
+kernel void discarded(global uint *out) { uint l = get_local_id(0) % 32; out[ID] = select(~0u >> (32 - l), 0u, (uint)(l == 0)); }
+kernel void chosen(global uint *out) { for (int i = 0; i < 64; i++) { uint low = 1u << i, high = 1u << (i - 32); out[ID] += i < 32 ? low : high; } }
+kernel void halves(global uint *out) { for (int n = 0; n < 4; n++) { uint x = out[ID], a = x << n, b = x >> (32 - n); out[ID] = a | b; } }

@@ -19,3 +19,4 @@ kernel void grid_stride(global float *out, int n) { for (int i = X; i < n; i += 
 kernel void gathered(global float *out, global int *at) { out[X] = out[at[X] * 64 + Y]; }
 kernel void leader(global float *out, int n) { if (X == 0) for (int k = 0; k < n; k++) out[X * n + k] = 0; }
 kernel void group_per_row(global float *out, int n) { out[X * n + get_local_id(1)] = 0; }
+kernel void one_per_group(global float *out, int n) { if (get_local_id(0) == 0) for (int k = 0; k < n; k++) out[X * n + k] = 0; }

@@ -15,7 +15,7 @@ kernel void clamped(global int *a, uint w) {
 kernel void stencil(global int *a) {
   for (int d = -1; d <= 1; d++) if (0 <= ID + d) a[ID] += d; // warning: always true
 }
-kernel void limited(global int *a, uint x) { a[ID] = max(x - 1, 0u); } // warning: limits nothing
+kernel void limited(global int *a, uint x) { a[ID] = max(x - 1, 0u); } // warning: sets no lower limit
 kernel void in_macro(global int *a, uint x) { a[ID] = FLOOR0(x - 4); } // warning: always false
 
 kernel void signed_value(global int *a) { if ((int)ID - 1 >= 0) a[ID] = 1; }
@@ -31,3 +31,4 @@ kernel void needless_clamp(global int *a, uint w) { uint x = ID; if (x < 0) x = 
 kernel void named_limit(global int *a, uint x) { if (x - 1 >= FIRST) a[ID] = 1; }
 kernel void cannot_wrap(global int *a, uint x) { if (7 - x % 8 >= 0) a[ID] = 1; }
 kernel void can_fail(global int *a, uint n) { for (uint i = n; i > 0; i--) a[ID] += 1; }
+kernel void remaining(global int *a, uint n) { uint i = ID; if (i < n) a[i] = clamp(n - i, 0u, 4u); }

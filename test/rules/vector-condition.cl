@@ -21,3 +21,11 @@ kernel void floored(IO) { int4 i = convert_int4(*f); *n = i + (*f < convert_floa
 kernel void knowing(IO) { *n = 1 + (*f > 0) + (*f < 0) * -2; }
 kernel void changed(IO) { int4 hit = *f > 0; hit &= 1; *n += hit; }
 kernel void nonzero(IO) { if ((*f > 0).x != 0) *n = 0; }
+kernel void all_four(IO) { int4 m = *f > 0; if (m.x + m.y + m.z + m.w == -4) *n = 0; }
+kernel void wrapped(IO) { n[0] += (n[0] >= n[1]) * n[1]; n[2] = (f[0] > 0) * (f[1] > 0); }
+kernel void weighted_mean(IO) {
+  float4 sum = 0, count = 0;
+  for (int i = 0; i < 4; i++) { float4 w = convert_float4(f[i] > 0); sum += w * f[i]; count += w; }
+  *f = sum / count;
+}
+kernel void signum(IO) { *n = (*f > 0) - (*f < 0); } // warning: opposite sign

@@ -1,10 +1,14 @@
 #include "Check/Fixes.h"
-#include "Check/Inputs.h"
 #include "Device/Devices.h"
+#include "Device/DriverProcess.h"
 #include "Options.h"
+#include "Output/Depfile.h"
 #include "Output/DeviceList.h"
 #include "Output/Explain.h"
+#include "Output/GitHub.h"
 #include "Output/Json.h"
+#include "Output/Progress.h"
+#include "Output/Sarif.h"
 #include "Output/Text.h"
 #include "Support/Text.h"
 #include "llvm/Config/llvm-config.h"
@@ -23,46 +27,76 @@ static ExitStatus complain(StringRef Trouble) {
   return CouldNotCheck;
 }
 
-static Report checkOnce(const Options &Given) {
-  std::vector<std::string> Unread;
-  std::vector<Program> Programs =
-      readInputs(Given.Operands, Given.Template, Unread);
-  Report Outcome = check(Programs, Given.Settings);
-  Outcome.Troubles.insert(Outcome.Troubles.begin(), Unread.begin(),
-                          Unread.end());
-  return Outcome;
+static Report checkOnce(const Options &Given, BaselineUse Use) {
+  ProgressLine Progress;
+  RunSettings Running = Given.Running;
+  Running.OnProgress = std::bind_front(&ProgressLine::show, &Progress);
+  Workspace Project(Given.CommandLine, Given.BuildFolder);
+  return check(Project, Given.Operands, Running, Use);
+}
+
+static size_t countErrors(const Report &Outcome) {
+  return count_if(Outcome.Findings, [](const Finding &Found) {
+    return Found.Rule == CompileErrorRule;
+  });
 }
 
 /// One fix can uncover another, as when a pragma lets the file compile.
 static Report checkAndFix(const Options &Given) {
   constexpr unsigned MostRounds = 10;
   FixOutcome Fixed;
-  Report Outcome = checkOnce(Given);
+  Report Outcome = checkOnce(Given, BaselineUse::Filter);
   for (unsigned Round = 0; Round < MostRounds && Fixed.Troubles.empty();
        ++Round) {
     unsigned Before = Fixed.Count;
     applyFixes(Outcome.Findings, Fixed);
     if (Fixed.Count == Before)
       break;
-    Outcome = checkOnce(Given);
+    Report Next = checkOnce(Given, BaselineUse::Filter);
+    if (countErrors(Next) <= countErrors(Outcome)) {
+      Outcome = std::move(Next);
+      continue;
+    }
+    undoFixes(Fixed);
+    Fixed.Troubles.emplace_back(
+        "the fixes would break the build, so none was made");
+    Outcome = checkOnce(Given, BaselineUse::Filter);
   }
   if (Fixed.Count)
     errs() << "clcheck: fixed " << counted(Fixed.Count, "finding") << " in "
-           << counted(Fixed.Files.size(), "file") << '\n';
+           << counted(Fixed.Originals.size(), "file") << '\n';
   append_range(Outcome.Troubles, Fixed.Troubles);
   return Outcome;
 }
 
 static ExitStatus runCheck(const Options &Given) {
-  Report Outcome = Given.Fixes ? checkAndFix(Given) : checkOnce(Given);
+  Report Outcome =
+      Given.Fixes ? checkAndFix(Given) : checkOnce(Given, Given.Baselines);
+  if (!Given.Depfile.empty())
+    if (Error Failed = writeDepfile(Outcome, Given.Depfile))
+      Outcome.Troubles.push_back(toString(std::move(Failed)));
+  if (Given.IsVerbose)
+    printOrigins(Outcome, errs());
+  for (const std::string &Notice : Outcome.Notices)
+    errs() << "clcheck: " << printable(Notice) << '\n';
 
   if (!Outcome.NotBuilt.empty())
     errs() << "clcheck: nothing was built: " << printable(Outcome.NotBuilt)
            << "; 'clcheck devices' says what to install\n";
-  if (Given.Style == Format::Json)
-    printJson(Outcome, outs());
-  else
+  switch (Given.Style) {
+  case Format::Text:
     printText(Outcome, outs());
+    break;
+  case Format::Json:
+    printJson(Outcome, outs());
+    break;
+  case Format::Sarif:
+    printSarif(Outcome, CLCHECK_VERSION, outs());
+    break;
+  case Format::GitHub:
+    printGitHub(Outcome, outs());
+    break;
+  }
   for (const std::string &Trouble : Outcome.Troubles)
     complain(Trouble);
   if (!Outcome.Troubles.empty())
@@ -75,8 +109,7 @@ static ExitStatus runCheck(const Options &Given) {
 }
 
 static ExitStatus runDevices(const Options &Given) {
-  Expected<Inventory> Found =
-      queryInventory(Given.Settings.Build.value_or(BuildSettings()).TimeLimit);
+  Expected<Inventory> Found = queryInventory(Given.Running.BuildTimeLimit);
   if (!Found)
     return complain(toString(Found.takeError()));
   if (Given.Style == Format::Json)

@@ -1,4 +1,5 @@
 #include "Options.h"
+#include "Support/Paths.h"
 #include "Support/Text.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Option/ArgList.h"
@@ -69,15 +70,15 @@ static Error unknownOption(StringRef Spelling) {
   return failure("unknown option '{0}'; see 'clcheck --help'", Spelling);
 }
 
-static Error apply(const Arg &Given, Options &Result, BuildSettings &Build) {
+static Error apply(const Arg &Given, Options &Result) {
   const Option &Known = Given.getOption();
   StringRef Value = Given.getNumValues() ? Given.getValue() : "";
   if (Value.empty() && Known.getPrefixedName().ends_with("="))
     return failure("{0} needs a value", Known.getPrefixedName());
   if (Known.matches(OPT_build_group))
-    return Result.Template.Options.add(Known.getPrefixedName(), Value);
+    return Result.CommandLine.Options.add(Known.getPrefixedName(), Value);
   if (Known.matches(OPT_facts_group))
-    return Result.Template.Facts.add(Known.getName().rtrim('='), Value);
+    return Result.CommandLine.Facts.add(Known.getName().rtrim('='), Value);
   switch (Known.getID()) {
   case OPT_UNKNOWN:
     return unknownOption(Given.getSpelling());
@@ -86,22 +87,24 @@ static Error apply(const Arg &Given, Options &Result, BuildSettings &Build) {
     append_range(Result.Operands, Given.getValues());
     break;
   case OPT_cl_std_separate:
-    return Result.Template.Options.add("-cl-", ("std=" + Value).str());
+    return Result.CommandLine.Options.add("-cl-", ("std=" + Value).str());
   case OPT_device:
-    Build.Choice = Value;
+    Result.CommandLine.Device = Value;
     break;
   case OPT_profile:
-    return choose(Given, Result.Settings.Pinned,
-                  {{"generic", Profile::generic()}});
+    return Profile::named(Value).moveInto(Result.CommandLine.Pinned);
   case OPT_build_timeout: {
     unsigned Seconds = 0;
     Error Bad = readCount(Given, Seconds);
-    Build.TimeLimit = std::chrono::seconds(Seconds);
+    Result.Running.BuildTimeLimit = std::chrono::seconds(Seconds);
     return Bad;
   }
   case OPT_format:
     return choose(Given, Result.Style,
-                  {{"text", Format::Text}, {"json", Format::Json}});
+                  {{"text", Format::Text},
+                   {"json", Format::Json},
+                   {"sarif", Format::Sarif},
+                   {"github", Format::GitHub}});
   case OPT_color:
     return choose(Given, Result.UsesColor,
                   {{"auto", std::nullopt}, {"always", true}, {"never", false}});
@@ -109,21 +112,36 @@ static Error apply(const Arg &Given, Options &Result, BuildSettings &Build) {
     return choose(Given, Result.FailOn,
                   {{"warning", Severity::Warning}, {"error", Severity::Error}});
   case OPT_enable:
-    return Result.Settings.Lint.Rules.enable(Value);
+    return Result.CommandLine.Rules.enable(Value);
   case OPT_disable:
-    return Result.Settings.Lint.Rules.disable(Value);
+    return Result.CommandLine.Rules.disable(Value);
   case OPT_strict:
-    return Result.Settings.Lint.Rules.enable(UndecidedRule);
+    return Result.CommandLine.Rules.enable(UndecidedRule);
+  case OPT_p:
+    Result.BuildFolder = normalPath(Value.empty() ? "." : Value);
+    break;
+  case OPT_baseline:
+    Result.CommandLine.Baseline = normalPath(Value);
+    break;
+  case OPT_update_baseline:
+    Result.Baselines = BaselineUse::Update;
+    break;
+  case OPT_depfile:
+    Result.Depfile = Value;
+    break;
+  case OPT_verbose:
+    Result.IsVerbose = true;
+    break;
   case OPT_fix:
     Result.Fixes = true;
     break;
   case OPT_kernel:
-    Result.Template.Kernel = Value;
+    Result.CommandLine.Kernel = Value;
     break;
   case OPT_jobs:
-    return readCount(Given, Result.Settings.Jobs);
+    return readCount(Given, Result.Running.Jobs);
   case OPT_no_cache:
-    Result.Settings.UsesCache = false;
+    Result.Running.UsesCache = false;
     break;
   default:
     // Among these is -w: hiding warnings is the habit that clcheck breaks.
@@ -160,16 +178,14 @@ Expected<Options> parseOptions(ArrayRef<const char *> Arguments) {
 
   // --enable and --disable adjust --only wherever they stand.
   if (Parsed.hasArg(OPT_only))
-    if (Error Bad = Result.Settings.Lint.Rules.keepOnly(
+    if (Error Bad = Result.CommandLine.Rules.keepOnly(
             join(Parsed.getAllArgValues(OPT_only), ",")))
       return Bad;
-  Result.Settings.Jobs = hardware_concurrency().compute_thread_count();
-  BuildSettings Build;
+  Result.Running.Jobs = hardware_concurrency().compute_thread_count();
   for (const Arg *Given : Parsed)
-    if (Error Bad = apply(*Given, Result, Build))
+    if (Error Bad = apply(*Given, Result))
       return Bad;
-  Result.Settings.Build = Build;
-  Result.Settings.Lint.WantsVerdicts = Result.Style == Format::Json;
+  Result.Running.Lint.WantsVerdicts = Result.Style == Format::Json;
 
   const Arg *FirstInput =
       Parsed.hasArg(OPT_INPUT) ? *Parsed.filtered(OPT_INPUT).begin() : nullptr;
@@ -177,12 +193,14 @@ Expected<Options> parseOptions(ArrayRef<const char *> Arguments) {
     Result.Action = Command::Devices;
     if (Result.Operands.size() > 1)
       return failure("'clcheck devices' takes no files");
-  } else if (Result.Operands.empty()) {
+  } else if (Result.Operands.empty() && Result.BuildFolder.empty()) {
     return failure("no file to check; see 'clcheck --help'");
   } else if (Result.Fixes && is_contained(Result.Operands, "-")) {
     return failure("--fix rewrites files, so it cannot take standard input");
+  } else if (Result.Fixes && Result.Baselines == BaselineUse::Update) {
+    return failure("run --fix first, and then --update-baseline");
   } else if (Parsed.hasArg(OPT_no_build)) {
-    Result.Settings.Build.reset();
+    Result.CommandLine.Device = NoDevice;
   }
   return Result;
 }

@@ -1,20 +1,25 @@
 #ifndef CLCHECK_TOOLS_OPTIONS_H
 #define CLCHECK_TOOLS_OPTIONS_H
 
-#include "Check/Run.h"
+#include "Check/Check.h"
 
 namespace clcheck {
 
 enum class Command : uint8_t { Check, Devices, Explain, Help, Version };
-enum class Format : uint8_t { Text, Json };
+enum class Format : uint8_t { Text, Json, Sarif, GitHub };
 
 struct Options {
   Command Action = Command::Check;
   /// Files and folders, or the topics to explain.
   std::vector<std::string> Operands;
-  /// What all the programs share.
-  Program Template;
-  RunSettings Settings;
+  /// What it says about each program.
+  Settings CommandLine;
+  /// The value of -p, or empty.
+  std::string BuildFolder;
+  std::string Depfile;
+  BaselineUse Baselines = BaselineUse::Filter;
+  bool IsVerbose = false;
+  RunSettings Running;
   Format Style = Format::Text;
   /// Empty to let the terminal decide.
   std::optional<bool> UsesColor;

@@ -4,6 +4,7 @@ def build_group : OptionGroup<"build">, HelpText<"Build options, as for clBuildP
 def device_group : OptionGroup<"device">, HelpText<"Devices">;
 def facts_group : OptionGroup<"facts">, HelpText<"Launch facts, all optional">;
 def output_group : OptionGroup<"output">, HelpText<"Output">;
+def project_group : OptionGroup<"project">, HelpText<"Projects; see also .clcheck.yaml">;
 def rules_group : OptionGroup<"rules">, HelpText<"Rules">;
 def run_group : OptionGroup<"run">, HelpText<"Running">;
 
@@ -43,10 +44,21 @@ defm arg : Valued<"arg", "NAME=INT", facts_group, "An argument's value">;
 defm buffer : Valued<"buffer", "NAME=ELEMENTS", facts_group,
   "A buffer's length, such as out=w*h">;
 
-defm format : Valued<"format", "text|json", output_group, "The report's format (default text)">;
+defm format : Valued<"format", "FORMAT", output_group, "text (default), json, sarif or github">;
 defm color : Valued<"color", "WHEN", output_group, "auto (default), always or never">;
 defm fail_on : Valued<"fail-on", "LEVEL", output_group,
   "Exit with 1 on a warning (default), or only on\nan error">;
+
+def p : Separate<["-"], "p">, Group<project_group>, MetaVarName<"DIR">,
+  HelpText<"Take options from DIR/compile_commands.json;\nwith no files, check all its OpenCL entries">;
+def p_joined : Joined<["-"], "p=">, Alias<p>;
+defm baseline : Valued<"baseline", "FILE", project_group, "Leave out the findings that FILE holds">;
+def update_baseline : Flag<["--"], "update-baseline">, Group<project_group>,
+  HelpText<"Write this run's findings to the baseline">;
+defm depfile : Valued<"depfile", "TARGET.d", project_group,
+  "Write the files that were read as a Make rule">;
+def verbose : Flag<["--"], "verbose">, Group<project_group>,
+  HelpText<"Show each file's options, and where they are from">;
 
 defm only : Valued<"only", "RULES", rules_group, "Run only these rules or groups, comma-separated">;
 defm enable : Valued<"enable", "RULES", rules_group, "Run these as well">;

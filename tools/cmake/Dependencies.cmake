@@ -49,7 +49,7 @@ file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/generated/Z3Path.inc CONTENT "\"${z3
 # Clang's own CMake package ties its archives to the shared LLVM, whose loading
 # takes longer than checking a small kernel. So the archives are named here.
 set(clang_archives)
-foreach(name CodeGen Frontend Driver Options Parse Serialization Sema APINotes
+foreach(name Tooling CodeGen Frontend Driver Options Parse Serialization Sema APINotes
     AnalysisLifetimeSafety Analysis Edit ASTMatchers AST Lex Basic Support)
   find_library(CLCHECK_CLANG_${name} libclang${name}.a
     PATHS ${LLVM_LIBRARY_DIR} NO_DEFAULT_PATH)

@@ -19,6 +19,9 @@ struct KernelDescription {
   Location At;
   /// One for each argument of Body.
   std::vector<Variable> Parameters;
+  /// Another kernel calls it, or #if leaves out a part of it. What holds here
+  /// need not hold there.
+  bool HasOtherForms = false;
 
   const Variable &parameter(const llvm::Argument &Passed) const {
     return Parameters[Passed.getArgNo()];

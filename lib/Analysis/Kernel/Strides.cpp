@@ -142,6 +142,25 @@ Stride strideAcrossItems(const KernelModel &Model, const Access &Made,
   return StrideFinder(Model, Made, IsId).of(*Made.Pointer);
 }
 
+uint64_t neighboursAt(const KernelModel &Model, const Access &Made) {
+  uint64_t Count =
+      Model.Bounds.ofQuery(Query::LocalSize, 0).getUnsignedMax().getZExtValue();
+  ValueSet Tested;
+  for (Block Controller : Model.Flow.allControllersOf(Made.block()))
+    collectOperands(*conditionOf(Controller), Tested);
+  for (const Value *Part : Tested) {
+    const Value *Id =
+        isa<CastInst>(Part) ? cast<CastInst>(Part)->getOperand(0) : Part;
+    if (!Part->getType()->isIntegerTy() || queryOf(*Id) != Query::LocalId ||
+        dimensionOf(cast<CallBase>(*Id)) != 0)
+      continue;
+    ConstantRange Range = Model.Bounds.of(*Part, {Made.block()});
+    if (!Range.isFullSet())
+      Count = (Range.getUpper() - Range.getLower()).getLimitedValue(Count);
+  }
+  return Count;
+}
+
 Stride strideAcrossCounter(const KernelModel &Model, const Access &Made,
                            const PHINode &Counter) {
   auto IsCounter = [&](const Value &Part) { return &Part == &Counter; };

@@ -27,6 +27,10 @@ struct Stride {
 Stride strideAcrossItems(const KernelModel &Model, const Access &Made,
                          unsigned Dimension);
 
+/// How many neighbours in dimension 0 can make the access together, as far as
+/// the facts and the guards on their local id show.
+uint64_t neighboursAt(const KernelModel &Model, const Access &Made);
+
 /// From one value of a loop's counter to the next higher.
 Stride strideAcrossCounter(const KernelModel &Model, const Access &Made,
                            const llvm::PHINode &Counter);

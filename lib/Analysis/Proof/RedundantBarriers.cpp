@@ -6,8 +6,7 @@ using namespace llvm;
 
 namespace clcheck {
 
-/// A barrier also orders the output of printf, async copies, and the protocols
-/// that are built from fences and collective functions.
+/// A barrier also orders the output of printf and async copies.
 static bool hasOnlyPlainAccesses(const KernelModel &Model) {
   return none_of(instructions(Model.Kernel.Body), [](const Instruction &Step) {
     const auto *Call = dyn_cast<CallBase>(&Step);
@@ -21,6 +20,13 @@ static bool hasOnlyPlainAccesses(const KernelModel &Model) {
 
 static bool mayConflict(const Access &Before, const Access &After,
                         const Instruction &Barrier, Prover &Proofs) {
+  // One work-item may signal to other groups, or wait for them, for all.
+  for (const Access *Made : {&Before, &After})
+    if ((Made->isAtomic() || Made->At->isVolatile()) &&
+        any_of(Made->Objects, [](const MemoryObject *Object) {
+          return Object->Space == AddressSpace::Global;
+        }))
+      return true;
   if (!Before.writes() && !After.writes())
     return false;
   for (const MemoryObject *Mine : Before.Objects) {
@@ -40,7 +46,7 @@ static bool mayConflict(const Access &Before, const Access &After,
 std::vector<const CallBase *> findRedundantBarriers(const KernelModel &Model,
                                                     Prover &Proofs) {
   std::vector<const CallBase *> Redundant;
-  if (!hasOnlyPlainAccesses(Model))
+  if (Model.Kernel.HasOtherForms || !hasOnlyPlainAccesses(Model))
     return Redundant;
   Narrator Words(Model);
   for (const CallBase *Barrier : reverse(Model.Memory.collectives())) {

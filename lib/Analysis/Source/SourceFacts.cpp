@@ -139,7 +139,7 @@ SourceLocation SourceFacts::writtenAt(SourceLocation Token) const {
 void SourceFacts::noteMacro(Finding &Found, SourceLocation Token) const {
   SourceLocation Written = writtenAt(Token);
   if (Written != context().getSourceManager().getFileLoc(Token))
-    Found.note(locate(Written, Written), "it comes from this macro");
+    Found.note(locate(Written, Written), "it comes from this macro").anchor();
 }
 
 std::string SourceFacts::nameOf(QualType Type) const {

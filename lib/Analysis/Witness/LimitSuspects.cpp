@@ -45,6 +45,16 @@ static bool isExpected(const KernelModel &Model, const MarkedOperand &Mark,
                        const Instruction &At) {
   bool IsShift = Mark.Role == OperandRole::ShiftCount;
   uint64_t Edge = IsShift ? Mark.Allowed.getBitWidth() : 0;
+  auto MayDiscard = [&](const Use &Next) {
+    const auto *Phi = dyn_cast<PHINode>(Next.getUser());
+    return Next.getUser() == &At || isa<SelectInst>(Next.getUser()) ||
+           (Phi && !Model.Flow.PostDominators.dominates(
+                       Phi->getIncomingBlock(Next), At.getParent()));
+  };
+  if (const auto *Result = dyn_cast<Instruction>(Mark.Result))
+    if (all_of(Result->uses(), MayDiscard) ||
+        (IsShift && isHalfOfRotation(*Result)))
+      return true;
   ValueSet Guards;
   for (Block Controller : Model.Flow.allControllersOf(At.getParent()))
     collectOperands(*conditionOf(Controller), Guards);
@@ -86,6 +96,9 @@ static bool needsExactValue(const Value &Product) {
       const auto &Step = cast<Instruction>(*By);
       if (By == &Product)
         return false;
+      // Wrapping does not change the low bits.
+      if (match(&Step, m_URem(m_Value(), m_Power2())))
+        continue;
       IsNeeded |= Step.isIntDivRem() ||
                   isa<ICmpInst, GetElementPtrInst, MinMaxIntrinsic>(Step);
       if (isa<PHINode, SelectInst, ZExtInst, SExtInst, ExtractElementInst>(

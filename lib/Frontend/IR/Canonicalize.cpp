@@ -66,9 +66,11 @@ static Value *laneAddress(IRBuilder<> &Build, LoadInst &Whole, Value *Lane) {
                          Build.CreateZExtOrTrunc(Lane, Build.getInt64Ty()));
 }
 
-static Align laneAlignment(const LoadInst &Whole) {
+static Align laneAlignment(const LoadInst &Whole, const Value *Lane) {
+  const auto *Fixed = dyn_cast<ConstantInt>(Lane);
   return commonAlignment(Whole.getAlign(),
-                         Whole.getType()->getScalarSizeInBits() / 8);
+                         (Fixed ? Fixed->getZExtValue() : 1) *
+                             Whole.getType()->getScalarSizeInBits() / 8);
 }
 
 /// Clang writes v[i].x = a as a load, an insertion and a store of all of v[i].
@@ -92,11 +94,11 @@ static bool narrowLaneStore(LoadInst &Whole) {
         Build.CreateAlignedStore(
             Build.CreateExtractElement(Shuffle->getOperand(1), From - Lanes),
             laneAddress(Build, Whole, Build.getInt64(Lane)),
-            laneAlignment(Whole));
+            laneAlignment(Whole, Build.getInt64(Lane)));
   } else {
     Build.CreateAlignedStore(Merge->getOperand(1),
                              laneAddress(Build, Whole, Merge->getOperand(2)),
-                             laneAlignment(Whole));
+                             laneAlignment(Whole, Merge->getOperand(2)));
   }
   Store->eraseFromParent();
   Merge->eraseFromParent();
@@ -113,7 +115,7 @@ static bool narrowLaneLoad(LoadInst &Whole) {
   auto LoadLane = [&](Value *Lane) {
     return Build.CreateAlignedLoad(Whole.getType()->getScalarType(),
                                    laneAddress(Build, Whole, Lane),
-                                   laneAlignment(Whole));
+                                   laneAlignment(Whole, Lane));
   };
   auto *Shuffle = dyn_cast<ShuffleVectorInst>(Part);
   if (isa<ExtractElementInst>(Part)) {

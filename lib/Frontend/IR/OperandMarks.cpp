@@ -37,8 +37,7 @@ void markOperand(IRBuilder<> &Build, OperandRole Role, Value &Operand,
   Build.CreateCall(Mark, Arguments);
 }
 
-/// "x << n | x >> (32 - n)" is right for an n of 0 just because of the mask.
-static bool isHalfOfRotation(const Instruction &Shift) {
+bool isHalfOfRotation(const Instruction &Shift) {
   return any_of(Shift.users(), [&](const User *By) {
     const auto *Join = dyn_cast<BinaryOperator>(By);
     if (!Join ||

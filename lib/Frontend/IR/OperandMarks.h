@@ -29,6 +29,9 @@ void markOperand(llvm::IRBuilder<> &Build, OperandRole Role,
                  llvm::Value &Operand, const llvm::ConstantRange &Allowed,
                  llvm::Value &Result);
 
+/// "x << n | x >> (32 - n)" is right for an n of 0 just because of the mask.
+bool isHalfOfRotation(const llvm::Instruction &Shift);
+
 /// Marks the divisors and shift counts in code as Clang emits it.
 void markDivisorsAndShiftCounts(llvm::Function &Body);
 

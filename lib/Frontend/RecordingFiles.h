@@ -1,0 +1,28 @@
+#ifndef CLCHECK_FRONTEND_RECORDINGFILES_H
+#define CLCHECK_FRONTEND_RECORDINGFILES_H
+
+#include "Core/Report.h"
+#include "llvm/Support/VirtualFileSystem.h"
+#include <map>
+
+namespace clcheck {
+
+/// The real file system. It notes every path that is asked for, and what was
+/// there, since a header that appears can change the result as well.
+class RecordingFiles final : public llvm::vfs::ProxyFileSystem {
+public:
+  RecordingFiles() : ProxyFileSystem(llvm::vfs::getRealFileSystem()) {}
+
+  llvm::ErrorOr<llvm::vfs::Status> status(const llvm::Twine &Path) override;
+  llvm::ErrorOr<std::unique_ptr<llvm::vfs::File>>
+  openFileForRead(const llvm::Twine &Path) override;
+
+  std::vector<Dependency> dependencies() const;
+
+private:
+  std::map<std::string, Dependency> Seen;
+};
+
+} // namespace clcheck
+
+#endif

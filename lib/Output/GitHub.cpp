@@ -1,0 +1,54 @@
+#include "Output/GitHub.h"
+#include "Output/Text.h"
+#include "Support/Paths.h"
+#include "Support/Text.h"
+#include "llvm/ADT/StringExtras.h"
+
+using namespace llvm;
+
+namespace clcheck {
+
+static constexpr StringLiteral InMessage = "%\r\n";
+static constexpr StringLiteral InProperty = "%\r\n:,";
+
+static std::string escaped(StringRef Text, StringRef Special) {
+  std::string Result;
+  for (char Next : Text)
+    Result += Special.contains(Next) ? "%" + toHex(StringRef(&Next, 1))
+                                     : std::string(1, Next);
+  return printable(Result);
+}
+
+/// GitHub wants paths from the root of the repository.
+static std::string pathOf(StringRef File) {
+  const char *Root = std::getenv("GITHUB_WORKSPACE");
+  StringRef Below = Root && *Root ? pathBelow(File, Root) : "";
+  return Below.empty() ? displayPath(File) : Below.str();
+}
+
+void printGitHub(const Report &Outcome, raw_ostream &OS) {
+  SourceFiles Files(Outcome.Sources);
+  for (const Finding &Found : Outcome.Findings) {
+    const Location &At = Found.At;
+    OS << "::" << nameOf(Found.Level)
+       << " file=" << escaped(pathOf(At.File), InProperty);
+    if (At.Line)
+      OS << ",line=" << At.Line
+         << ",col=" << Files[At.File].unitsBefore(At.Line, At.Column) + 1;
+    std::string Message = Found.Message;
+    for (const Note &Added : Found.Notes)
+      Message += Added.At.sharesLineWith(At)
+                     ? "\nnote: " + Added.Message
+                     : formatv("\n{0}:{1}: note: {2}", pathOf(Added.At.File),
+                               Added.At.Line, Added.Message)
+                           .str();
+    OS << ",title=" << Found.Rule << "::" << escaped(Message, InMessage)
+       << '\n';
+  }
+  for (const std::string &Trouble : Outcome.Troubles)
+    OS << "::error title=clcheck::" << escaped(Trouble, InMessage) << '\n';
+  if (!Outcome.Programs.empty())
+    OS << summaryOf(Outcome) << '\n';
+}
+
+} // namespace clcheck

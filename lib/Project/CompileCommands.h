@@ -1,0 +1,31 @@
+#ifndef CLCHECK_PROJECT_COMPILECOMMANDS_H
+#define CLCHECK_PROJECT_COMPILECOMMANDS_H
+
+#include "Project/Settings.h"
+
+namespace clcheck {
+
+inline constexpr llvm::StringLiteral CompileCommandsName =
+    "compile_commands.json";
+
+struct CompileCommand {
+  /// A normal path.
+  std::string File;
+  /// Its Folder is the entry's directory.
+  Settings Given;
+  /// Why the options cannot be used; empty if they can.
+  std::string Problem;
+};
+
+/// The OpenCL entries of a compilation database, each once. Options that mean
+/// nothing to clBuildProgram are left out.
+llvm::Expected<std::vector<CompileCommand>>
+loadCompileCommands(llvm::StringRef Path);
+
+/// The databases of a build folder that exist: its own, and the one that
+/// clcheck_add_kernels writes.
+std::vector<std::string> databasesIn(llvm::StringRef Folder);
+
+} // namespace clcheck
+
+#endif

@@ -1,0 +1,43 @@
+#ifndef CLCHECK_PROJECT_RESULTCACHE_H
+#define CLCHECK_PROJECT_RESULTCACHE_H
+
+#include "Device/Protocol.h"
+#include "Project/IncludeScan.h"
+
+namespace clcheck {
+
+/// Results of earlier runs, in the user's cache folder. An entry is found by
+/// all that goes into it, and holds only while its dependencies are unchanged.
+/// Whatever goes wrong here only makes it a miss.
+class ResultCache {
+public:
+  ResultCache();
+
+  std::string keyOfLint(const Program &Source, const Profile &Device,
+                        bool WantsVerdicts) const;
+  std::string keyOfBuild(const Program &Source, const DeviceInfo &Device);
+
+  std::optional<LintResult> findLint(llvm::StringRef Key);
+  std::optional<BuildResult> findBuild(llvm::StringRef Key);
+
+  void storeLint(llvm::StringRef Key, const LintResult &Result) const;
+  /// Read is what lint read of the same program. A driver reads the files
+  /// itself, so nothing is stored if they have changed in the meantime.
+  void storeBuild(llvm::StringRef Key, const BuildResult &Result,
+                  std::vector<Dependency> Read, const Program &Source);
+
+private:
+  std::string pathOf(llvm::StringRef Key) const;
+  std::optional<std::string> load(llvm::StringRef Key);
+  void store(llvm::StringRef Key, std::vector<Dependency> Dependencies,
+             std::string Payload) const;
+
+  std::string Folder;
+  /// Stands for this build of clcheck, and for the solver that it finds.
+  std::string Identity;
+  IncludeScan Before, After;
+};
+
+} // namespace clcheck
+
+#endif

@@ -1,0 +1,25 @@
+#ifndef CLCHECK_PROJECT_SETTINGS_H
+#define CLCHECK_PROJECT_SETTINGS_H
+
+#include "Core/Program.h"
+
+namespace clcheck {
+
+/// What one source says about how to check a program: a compile command, a
+/// section of the configuration, or the command line. Later ones win.
+struct Settings {
+  /// Words are filled in by applyTo.
+  Origin From;
+  BuildOptions Options;
+  LaunchFacts Facts;
+  RuleChanges Rules;
+  std::optional<Profile> Pinned;
+  /// Empty for no change.
+  std::string Device, Baseline, Kernel;
+
+  void applyTo(Program &Target) const;
+};
+
+} // namespace clcheck
+
+#endif

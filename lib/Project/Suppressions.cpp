@@ -1,0 +1,97 @@
+#include "Project/Suppressions.h"
+#include "Core/Rule.h"
+#include "Support/Text.h"
+#include <fnmatch.h>
+
+using namespace llvm;
+
+namespace clcheck {
+
+static std::vector<StringRef> rulesNamed(const std::string &Name) {
+  std::vector<StringRef> Rules;
+  for (const RuleInfo &Info : allRules())
+    if (nameOf(Info.Group) == Name ||
+        fnmatch(Name.c_str(), Info.Name.str().c_str(), 0) == 0)
+      Rules.push_back(Info.Name);
+  return Rules;
+}
+
+/// Whether this run would have shown what the name was written against.
+static bool isPutToTest(const std::string &Name, const Program &Source,
+                        bool WasBuilt) {
+  std::vector<StringRef> Rules = rulesNamed(Name);
+  // Any other unknown name is clang-tidy's, in a header shared with the host.
+  if (Rules.empty())
+    return !closestName(Name, ruleAndGroupNames()).empty();
+  RuleSelection Defaults;
+  return all_of(Rules, [&](StringRef Rule) {
+    return Rule == BuildWarningRule && !WasBuilt
+               ? Name == "*"
+               : Source.Rules.contains(Rule) ||
+                     (Rules.size() > 1 && !Defaults.contains(Rule) &&
+                      Name != nameOf(RuleGroup::Performance));
+  });
+}
+
+static bool covers(const Suppression &Comment, const Finding &Found) {
+  auto IsInside = [&](const Location &At) {
+    return At.Line && Comment.Covers.contains(At);
+  };
+  return Found.Level == Severity::Warning &&
+         (IsInside(Found.At) || any_of(Found.Anchors, IsInside));
+}
+
+void Suppressions::apply(const Program &Source, LintResult &Linted,
+                         bool WasBuilt) {
+  bool IsComplete = Linted.Trouble.empty() && !Linted.AwaitsCompilation &&
+                    Source.Kernel.empty();
+  std::set<const Finding *> Hidden;
+  for (const Suppression &Comment : Linted.Suppressions) {
+    Usage &Used = Seen[Comment.At.place()];
+    Used.Comment = Comment;
+    Used.IsNeeded.resize(Comment.Names.size());
+    Used.IsWatched |= Source.Rules.contains(UnusedSuppressionRule);
+    for (auto [Index, Name] : enumerate(Comment.Names)) {
+      if (!IsComplete || !isPutToTest(Name, Source, WasBuilt))
+        Used.IsNeeded[Index] = true;
+      for (const Finding &Found : Linted.Findings) {
+        if (!covers(Comment, Found) ||
+            !is_contained(rulesNamed(Name), Found.Rule))
+          continue;
+        Used.IsNeeded[Index] = true;
+        Hidden.insert(&Found);
+      }
+    }
+  }
+  erase_if(Linted.Findings,
+           [&](const Finding &Found) { return Hidden.contains(&Found); });
+}
+
+std::vector<Finding> Suppressions::complaints() const {
+  std::vector<Finding> Findings;
+  Reporter Report(UnusedSuppressionRule, Findings);
+  for (const auto &[Place, Used] : Seen) {
+    const Suppression &Comment = Used.Comment;
+    if (Comment.Covers.First == 0) {
+      Report.warn(Comment.At,
+                  "this hides nothing: NOLINTBEGIN and NOLINTEND must "
+                  "come in pairs, with the same names, in one file");
+      continue;
+    }
+    std::vector<std::string> Stale;
+    std::string Hint;
+    for (auto [Index, Name] : enumerate(Comment.Names)) {
+      if (Used.IsNeeded[Index] || !Used.IsWatched)
+        continue;
+      Stale.push_back(Name == "*" ? "any rule" : "'" + Name + "'");
+      if (rulesNamed(Name).empty())
+        Hint = didYouMean(Name, ruleAndGroupNames());
+    }
+    if (!Stale.empty())
+      Report.warn(Comment.At, "this comment hides no finding of {0}{1}",
+                  listed(Stale), Hint);
+  }
+  return Findings;
+}
+
+} // namespace clcheck

@@ -1,0 +1,59 @@
+#ifndef CLCHECK_SUPPORT_SOURCEFILES_H
+#define CLCHECK_SUPPORT_SOURCEFILES_H
+
+#include "llvm/ADT/StringMap.h"
+#include "llvm/Support/Error.h"
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace clcheck {
+
+/// A file's lines, which end as they do for Clang: at LF, CRLF or CR. Lines and
+/// byte columns count from 1.
+class SourceText {
+public:
+  explicit SourceText(std::string Contents);
+
+  llvm::StringRef text() const { return Text; }
+  unsigned lineCount() const { return Starts.size(); }
+  /// Without its end; empty if there is no such line.
+  std::optional<llvm::StringRef> line(unsigned Number) const;
+  std::pair<unsigned, unsigned> placeOf(size_t Offset) const;
+
+  /// The UTF-16 code units before a byte column, a BOM not counted.
+  unsigned unitsBefore(unsigned Line, unsigned Column) const;
+  /// The inverse. Places past the end of a line or of the text are its end.
+  size_t offsetOf(unsigned Line, unsigned Units) const;
+
+private:
+  std::string Text;
+  std::vector<size_t> Starts;
+};
+
+/// Text by normal path, which stands in for what is on disk.
+using TextByFile = llvm::StringMap<std::string>;
+
+/// Reads each file once.
+class SourceFiles {
+public:
+  explicit SourceFiles(const TextByFile &Known) : Known(Known) {}
+
+  /// Has no lines if the file cannot be read.
+  const SourceText &operator[](llvm::StringRef File);
+
+private:
+  const TextByFile &Known;
+  llvm::StringMap<SourceText> Read;
+};
+
+/// A file of settings as UTF-8 with no BOM, be it saved as UTF-8, UTF-16 or
+/// Latin-1.
+llvm::Expected<std::string> readTextFile(llvm::StringRef Path);
+
+/// Text that is not UTF-8 is taken to be Latin-1.
+std::string asUtf8(llvm::StringRef Text);
+
+} // namespace clcheck
+
+#endif
