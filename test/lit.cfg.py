@@ -49,6 +49,18 @@ config.environment["PATH"] = os.pathsep.join(
 for script in (source / "support").glob("*.py"):
     config.substitutions.append((f"%{{{script.stem}}}", f"{sys.executable} {script}"))
 config.substitutions.append(("%{opencl-include}", config.opencl_include))
+config.substitutions.append(("%{build}", str(build)))
+config.substitutions.append(("%{root}", str(source.parent)))
+config.substitutions.append(("%{compilers}", config.compilers))
+git = "git -c user.name=test -c user.email=test@example.com -c init.defaultBranch=main"
+config.substitutions.append(("%{git}", git))
+# Commits the working tree, changes and all, to a new repository in ./origin.
+snapshot = (
+    "mkdir origin && (cd %{root} && git ls-files -z --cached --others --exclude-standard"
+    " | tar -c --null --ignore-failed-read -T -) | tar -x -C origin"
+    " && %{git} -C origin init -q && git -C origin add -A && %{git} -C origin commit -qm Snapshot"
+)
+config.substitutions.append(("%{snapshot}", snapshot))
 # Unpacks the test's "--- name" sections into a fresh folder and enters it.
 config.substitutions.append(("%{unpack}", "rm -rf %t && split-file %s %t && cd %t"))
 config.recursiveExpansionLimit = 4

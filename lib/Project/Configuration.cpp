@@ -233,6 +233,8 @@ Expected<Configuration> Configuration::load(StringRef Path) {
   Expected<std::string> Text = readTextFile(Path);
   if (!Text)
     return Text.takeError();
+  // Examples that are copied from a web page bring non-breaking spaces.
+  *Text = join(to_vector(split(*Text, "\xC2\xA0")), " ");
   Expected<YamlTree> Root = YamlTree::parse(*Text, displayPath(Path));
   if (!Root)
     return Root.takeError();

@@ -1,11 +1,10 @@
 #ifndef CLCHECK_PROJECT_WORKSPACE_H
 #define CLCHECK_PROJECT_WORKSPACE_H
 
-#include "Project/CompileCommands.h"
-#include "Project/Configuration.h"
 #include "Project/IncludeScan.h"
+#include "Project/ProjectFiles.h"
+#include "Project/Recipe.h"
 #include "llvm/ADT/SetVector.h"
-#include <map>
 
 namespace clcheck {
 
@@ -18,14 +17,16 @@ struct Selection {
   std::vector<std::string> Notices;
 };
 
-/// Finds out how files are built, from the configurations and compile commands
-/// around them. It reads each of those once.
+/// Turns the names of files into the programs that they are part of. It looks
+/// at the disk once, so a later run needs a new one.
 class Workspace {
 public:
   /// BuildFolder is the value of -p, or empty to search.
   Workspace(Settings CommandLine, std::string BuildFolder)
       : CommandLine(std::move(CommandLine)),
-        BuildFolder(std::move(BuildFolder)) {}
+        Project(std::move(BuildFolder), Result.Troubles) {}
+  Workspace(const Workspace &) = delete;
+  Workspace &operator=(const Workspace &) = delete;
 
   /// Names are files, folders and "-". None stands for all of BuildFolder.
   Selection select(llvm::ArrayRef<std::string> Names);
@@ -41,50 +42,42 @@ public:
   const Settings &commandLine() const { return CommandLine; }
 
 private:
-  /// How to get a program, before variants.
-  struct Recipe {
-    /// The last fragment.
-    std::string File;
-    /// At most one of these is set.
-    const CompileCommand *Command = nullptr;
-    const Section *Listed = nullptr;
-    const Configuration *Config = nullptr;
-
-    auto operator<=>(const Recipe &) const = default;
-  };
   using Recipes =
       llvm::SetVector<Recipe, std::vector<Recipe>, std::set<Recipe>>;
+  /// By real path.
+  using RecipesByFile = std::map<std::string, Recipes>;
 
-  /// Null if there is none. One that cannot be read makes isBroken true.
-  const Configuration *configurationFor(llvm::StringRef File);
-  bool isBroken(llvm::StringRef File);
-  llvm::ArrayRef<CompileCommand> commandsIn(const std::string &Database);
-  std::vector<std::string> databasesFor(llvm::StringRef File);
-  bool isExcluded(llvm::StringRef File);
+  /// The programs that a configuration and compile commands declare.
+  struct Declared {
+    Recipes All;
+    RecipesByFile ByPart;
+    std::optional<RecipesByFile> ByInclude;
+  };
 
-  /// The programs that the settings around File speak of.
-  std::vector<Recipe> declaredAround(llvm::StringRef File);
-  std::vector<std::string> partsOf(const Recipe &Plan);
-  std::vector<Recipe> includersOf(const std::string &File,
-                                  llvm::ArrayRef<std::string> Others);
-  void addFile(const std::string &File, llvm::ArrayRef<std::string> All,
-               bool IsNamed, Recipes &Chosen);
+  Recipe alone(const std::string &File) {
+    return {File, Project.configurationFor(File)};
+  }
+  Declared &declaredAround(llvm::StringRef File);
+  void declare(const Recipe &Plan, Declared &Into);
+  RecipesByFile indexIncludes(llvm::ArrayRef<Recipe> Plans);
+  /// For those of Files that nothing declares or excludes.
+  RecipesByFile indexUndeclared(llvm::ArrayRef<std::string> Files);
+  std::vector<Recipe> includersOf(const std::string &File);
+  void addFile(const std::string &File, bool IsNamed, Recipes &Chosen);
   void addFolder(const std::string &Folder, std::vector<std::string> &Files);
-  /// One for each variant, with no text yet.
-  std::vector<Program> programsOf(const Recipe &Plan);
   Selection finish(llvm::ArrayRef<Recipe> Chosen);
   const std::string &identityOf(const std::string &File);
 
   Settings CommandLine;
-  std::string BuildFolder;
-  /// By the folder that the search starts in; empty if it finds none.
-  std::map<std::string, std::string> ConfigurationPaths;
-  std::map<std::string, std::optional<Configuration>> Configurations;
-  std::map<std::string, std::optional<std::vector<CompileCommand>>> Databases;
-  std::map<std::string, std::string> RealPaths;
-  std::map<Recipe, std::set<std::string>> Reaches;
-  IncludeScan Scan;
   Selection Result;
+  ProjectFiles Project;
+  IncludeScan Scan;
+  std::map<std::pair<const Configuration *, std::vector<std::string>>, Declared>
+      Declarations;
+  /// The includes of the files in this run, and by folder of those around.
+  RecipesByFile IncludesInRun;
+  std::map<std::string, RecipesByFile> IncludesAround;
+  std::map<std::string, std::string> RealPaths;
 };
 
 } // namespace clcheck

@@ -15,4 +15,4 @@ set_source_files_properties(Main.cpp PROPERTIES
 # Relocating Clang's tables would be a large part of a small kernel's run time.
 target_link_options(clcheck PRIVATE -no-pie)
 add_dependencies(clcheck clcheck-driver)
-install(TARGETS clcheck)
+install(TARGETS clcheck EXPORT clcheckTargets)

@@ -1,0 +1,83 @@
+#include "Project/ProjectFiles.h"
+#include "Support/Paths.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+
+using namespace llvm;
+
+namespace clcheck {
+
+std::string folderOf(StringRef File) {
+  return File == StandardInputName ? normalPath(".")
+                                   : sys::path::parent_path(File).str();
+}
+
+const Configuration *ProjectFiles::configurationFor(StringRef File) {
+  auto [Search, IsNewSearch] = ConfigurationPaths.try_emplace(folderOf(File));
+  std::string &Path = Search->second;
+  for (StringRef Folder = Search->first;
+       IsNewSearch && Path.empty() && !Folder.empty();
+       Folder = sys::path::parent_path(Folder))
+    if (std::string Candidate = normalPath(ConfigurationName, Folder);
+        sys::fs::exists(Candidate))
+      Path = Candidate;
+  if (Path.empty())
+    return nullptr;
+  auto [Entry, IsNew] = Configurations.try_emplace(Path);
+  if (IsNew)
+    if (Error Failed = Configuration::load(Path).moveInto(Entry->second))
+      Troubles.push_back(toString(std::move(Failed)));
+  return Entry->second ? &*Entry->second : nullptr;
+}
+
+ArrayRef<CompileCommand> ProjectFiles::commandsIn(const std::string &Database) {
+  auto [Entry, IsNew] = Databases.try_emplace(Database);
+  if (IsNew)
+    if (Error Failed = loadCompileCommands(Database).moveInto(Entry->second))
+      Troubles.push_back(toString(std::move(Failed)));
+  return Entry->second ? ArrayRef(*Entry->second) : ArrayRef<CompileCommand>();
+}
+
+std::vector<std::string> ProjectFiles::findDatabases(StringRef File) {
+  if (!BuildFolder.empty())
+    return sys::fs::is_regular_file(BuildFolder) ? std::vector{BuildFolder}
+                                                 : databasesIn(BuildFolder);
+  const Configuration *Config = configurationFor(File);
+  if (Config && !Config->CompileCommands.empty())
+    return databasesIn(Config->CompileCommands);
+  // The nearest that speak of kernels at all.
+  std::string Start = folderOf(File);
+  for (StringRef Folder = Start; !Folder.empty() && File != StandardInputName;
+       Folder = sys::path::parent_path(Folder)) {
+    std::vector<std::string> Found = databasesIn(Folder);
+    append_range(Found, databasesIn(normalPath("build", Folder)));
+    if (any_of(Found, [&](const std::string &Database) {
+          return !commandsIn(Database).empty() || !Databases[Database];
+        }))
+      return Found;
+  }
+  return {};
+}
+
+const std::vector<std::string> &ProjectFiles::databasesFor(StringRef File) {
+  auto [Entry, IsNew] = DatabasePaths.try_emplace(
+      File == StandardInputName ? "" : folderOf(File));
+  if (IsNew)
+    Entry->second = findDatabases(File);
+  return Entry->second;
+}
+
+bool ProjectFiles::isBroken(StringRef File) {
+  return (!configurationFor(File) &&
+          !ConfigurationPaths[folderOf(File)].empty()) ||
+         any_of(databasesFor(File), [&](const std::string &Database) {
+           return commandsIn(Database).empty() && !Databases[Database];
+         });
+}
+
+bool ProjectFiles::isExcluded(StringRef File) {
+  const Configuration *Config = configurationFor(File);
+  return Config && Config->matches(File, Config->Excluded);
+}
+
+} // namespace clcheck

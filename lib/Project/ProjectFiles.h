@@ -1,0 +1,48 @@
+#ifndef CLCHECK_PROJECT_PROJECTFILES_H
+#define CLCHECK_PROJECT_PROJECTFILES_H
+
+#include "Project/CompileCommands.h"
+#include "Project/Configuration.h"
+#include <map>
+
+namespace clcheck {
+
+/// Finds the configuration and the compile commands that govern a file, and
+/// reads each once.
+class ProjectFiles {
+public:
+  /// BuildFolder is the value of -p, or empty to search. What cannot be read is
+  /// added to Troubles.
+  ProjectFiles(std::string BuildFolder, std::vector<std::string> &Troubles)
+      : BuildFolder(std::move(BuildFolder)), Troubles(Troubles) {}
+
+  const std::string &buildFolder() const { return BuildFolder; }
+
+  /// Null if there is none, or it cannot be read.
+  const Configuration *configurationFor(llvm::StringRef File);
+  const std::vector<std::string> &databasesFor(llvm::StringRef File);
+  llvm::ArrayRef<CompileCommand> commandsIn(const std::string &Database);
+
+  /// Whether settings for File exist and cannot be read. Without them it would
+  /// get findings that mean nothing.
+  bool isBroken(llvm::StringRef File);
+  bool isExcluded(llvm::StringRef File);
+
+private:
+  std::vector<std::string> findDatabases(llvm::StringRef File);
+
+  std::string BuildFolder;
+  std::vector<std::string> &Troubles;
+  /// By the folder that the search starts in; empty if it finds none.
+  std::map<std::string, std::string> ConfigurationPaths;
+  std::map<std::string, std::vector<std::string>> DatabasePaths;
+  std::map<std::string, std::optional<Configuration>> Configurations;
+  std::map<std::string, std::optional<std::vector<CompileCommand>>> Databases;
+};
+
+/// Standard input counts as a file in the working directory.
+std::string folderOf(llvm::StringRef File);
+
+} // namespace clcheck
+
+#endif

@@ -1,0 +1,95 @@
+#include "Project/Recipe.h"
+#include "Support/Paths.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/FormatVariadic.h"
+
+using namespace llvm;
+
+namespace clcheck {
+
+std::vector<std::string> Recipe::parts() const {
+  if (Listed)
+    return Listed->Files;
+  std::vector<std::string> Parts;
+  if (Command)
+    Parts = Command->Given.Options.ForcedIncludes;
+  Parts.push_back(File);
+  return Parts;
+}
+
+std::string Recipe::problem() const {
+  if (Command && !Command->Problem.empty())
+    return formatv("{0}, in the entry for {1}: {2}",
+                   displayPath(Command->Given.From.File), displayPath(File),
+                   Command->Problem);
+  if (Listed)
+    for (const std::string &Part : Listed->Files)
+      if (!sys::fs::is_regular_file(Part))
+        return formatv("{0}:{1}: there is no file {2}",
+                       displayPath(Config->Path), Listed->Given.From.Line,
+                       displayPath(Part));
+  return "";
+}
+
+std::vector<Program> Recipe::programs(const Settings &CommandLine) const {
+  Program Base;
+  Base.File = File;
+  if (Command) {
+    Base.Options.Folder = Command->Given.Options.Folder;
+    Command->Given.applyTo(Base);
+  }
+  ArrayRef<Variant> Variants;
+  auto Apply = [&](const Section &Next) {
+    Next.Given.applyTo(Base);
+    if (Next.Variants)
+      Variants = *Next.Variants;
+  };
+  if (Config) {
+    Apply(Config->Top);
+    for (const Section &Override : Config->Overrides)
+      if (Config->matches(File, Override.Files))
+        Apply(Override);
+  }
+  if (Listed)
+    Apply(*Listed);
+  std::vector<Program> Programs(std::max<size_t>(Variants.size(), 1), Base);
+  for (auto [Source, Next] : zip(Programs, Variants)) {
+    Source.Variant = Next.Name;
+    Next.Given.applyTo(Source);
+  }
+  for (Program &Source : Programs) {
+    CommandLine.applyTo(Source);
+    if (!Listed || Listed->Files.size() == 1)
+      continue;
+    // Fragments come after every -include, as on the host.
+    Settings Fragments{Listed->Given.From};
+    for (const std::string &Part : drop_end(Listed->Files)) {
+      Fragments.Options.ForcedIncludes.push_back(Part);
+      append_values(Fragments.Options.Spelled, "-include", displayPath(Part));
+    }
+    Fragments.applyTo(Source);
+  }
+  return Programs;
+}
+
+void nameVariants(MutableArrayRef<Program> Programs) {
+  std::map<StringRef, std::vector<Program *>> ByFile;
+  for (Program &Source : Programs)
+    ByFile[Source.File].push_back(&Source);
+  for (const auto &[File, Kin] : ByFile) {
+    for (Program *Source : Kin) {
+      if (Kin.size() == 1 || !Source->Variant.empty())
+        continue;
+      std::vector<std::string> Own = Source->Options.Spelled;
+      erase_if(Own, [&](const std::string &Word) {
+        return all_of(Kin, [&](const Program *Other) {
+          return is_contained(Other->Options.Spelled, Word);
+        });
+      });
+      Source->Variant = Own.empty() ? "default" : join(Own, " ");
+    }
+  }
+}
+
+} // namespace clcheck

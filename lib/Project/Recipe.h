@@ -1,0 +1,33 @@
+#ifndef CLCHECK_PROJECT_RECIPE_H
+#define CLCHECK_PROJECT_RECIPE_H
+
+#include "Project/CompileCommands.h"
+#include "Project/Configuration.h"
+
+namespace clcheck {
+
+/// Where the settings of a program come from. Any of the pointers may be null.
+struct Recipe {
+  /// The last fragment.
+  std::string File;
+  const Configuration *Config = nullptr;
+  const CompileCommand *Command = nullptr;
+  const Section *Listed = nullptr;
+
+  /// File, and the fragments before it.
+  std::vector<std::string> parts() const;
+  /// One for each variant, with no text yet.
+  std::vector<Program> programs(const Settings &CommandLine) const;
+  /// Why it cannot be followed; empty if it can.
+  std::string problem() const;
+
+  auto operator<=>(const Recipe &) const = default;
+};
+
+/// Programs of one file that have no names go by the options that set them
+/// apart.
+void nameVariants(llvm::MutableArrayRef<Program> Programs);
+
+} // namespace clcheck
+
+#endif

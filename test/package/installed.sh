@@ -1,0 +1,22 @@
+#!/usr/bin/env bash
+# installed.sh PREFIX does the main job with nothing but what is installed there.
+set -euo pipefail
+prefix=$(realpath "$1")
+examples=$prefix/share/doc/clcheck/docs/examples
+export PATH=$prefix/bin:/usr/bin:/bin
+
+if ldd "$prefix"/bin/* | grep -iE 'lib(llvm|clang)'; then exit 1; fi
+clcheck --no-cache "$examples/blur.cl" | grep 'no findings in 1 file; built on'
+(clcheck --no-build "$examples/blur-racy.cl" || test $? = 1) | grep -F '[data-race]'
+clcheck explain data-race | grep '## Good'
+
+project=$(mktemp -d)
+trap 'rm -r "$project"' EXIT
+cat >"$project/CMakeLists.txt" <<END
+cmake_minimum_required(VERSION 3.21)
+project(example NONE)
+find_package(clcheck REQUIRED)
+clcheck_add_kernels(kernels NO_BUILD SOURCES "$examples/blur.cl")
+END
+cmake -S "$project" -B "$project/build"
+cmake --build "$project/build" | grep 'no findings'
