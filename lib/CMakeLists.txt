@@ -28,7 +28,7 @@ clcheck_library(clcheck-base "${support_headers}"
 clcheck_library(clcheck-ir "${ir_headers}"
   Analysis/Kernel/*.cpp Analysis/Proof/*.cpp Analysis/Witness/*.cpp Frontend/IR/*.cpp)
 clcheck_library(clcheck-ast "${ast_headers}"
-  Frontend/*.cpp Analysis/Source/*.cpp Check/*.cpp)
+  Frontend/*.cpp Analysis/Source/*.cpp Check/*.cpp Server/*.cpp Server/Clang/*.cpp)
 target_link_libraries(clcheck-base PUBLIC clcheck::clang PRIVATE clcheck::z3)
 target_link_libraries(clcheck-ir PUBLIC clcheck-base)
 target_link_libraries(clcheck-ast PUBLIC clcheck-ir)

@@ -62,9 +62,17 @@ static void addInputs(const Program &Source, const LintResult &Linted,
   Outcome.Inputs.insert({Source.File, Source.Baseline});
   for (const Origin &From : Source.Origins)
     Outcome.Inputs.insert(From.File);
-  for (const Dependency &Read : Linted.Dependencies)
-    if (Read.Is == Dependency::Kind::File)
-      Outcome.Inputs.insert(normalPath(Read.Path));
+  for (const Dependency &Read : Linted.Dependencies) {
+    if (Read.Is == Dependency::Kind::Folder)
+      continue;
+    std::string Path = normalPath(Read.Path);
+    (Read.Is == Dependency::Kind::File ? Outcome.Inputs : Outcome.Sought)
+        .insert(Path);
+    if (const std::string *Text = unsavedText(Source.Unsaved, Path))
+      Outcome.Sources[Path] = *Text;
+  }
+  Outcome.CleanKernels.insert(Linted.CleanKernels.begin(),
+                              Linted.CleanKernels.end());
   Outcome.Inputs.erase("");
   Outcome.Inputs.erase(StandardInputName.str());
 }
@@ -167,6 +175,7 @@ Report check(Workspace &Project, ArrayRef<std::string> Names,
   std::vector<CheckedProgram> Results;
   auto Add = [&](const Selection &Chosen) {
     append_range(Outcome.Troubles, Chosen.Troubles);
+    append_range(Outcome.Folders, Chosen.Folders);
     append_range(Outcome.Notices, Chosen.Notices);
     append_range(Programs, Chosen.Programs);
     append_range(Results, run(Chosen.Programs, Settings, Outcome));

@@ -1,6 +1,7 @@
 #include "Check/Fixes.h"
 #include "Support/Paths.h"
 #include "Support/Text.h"
+#include "llvm/ADT/StringMap.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include <set>
 
@@ -34,32 +35,38 @@ static Error rewrite(StringRef File, const std::set<Edit> &Edits,
   return Error::success();
 }
 
+std::vector<Fix> compatibleFixes(ArrayRef<Finding> Findings) {
+  std::vector<Fix> Chosen;
+  StringMap<std::vector<Edit>> Taken;
+  for (const Finding &Found : Findings) {
+    if (!Found.safeFix())
+      continue;
+    Fix Offered = *Found.safeFix();
+    for (Edit &Next : Offered.Edits)
+      Next.File = realPath(Next.File);
+    if (any_of(Offered.Edits, [&](const Edit &Next) {
+          return any_of(Taken[Next.File], std::bind_front(interferes, Next));
+        }))
+      continue;
+    for (const Edit &Next : Offered.Edits)
+      Taken[Next.File].push_back(Next);
+    Chosen.push_back(std::move(Offered));
+  }
+  return Chosen;
+}
+
 void applyFixes(ArrayRef<Finding> Findings, FixOutcome &Outcome) {
   struct Plan {
     std::set<Edit> Edits;
     unsigned Mended = 0;
   };
-  // By real path, since links give one header several names.
   std::map<std::string, Plan> Plans;
-  for (const Finding &Found : Findings) {
-    if (!Found.safeFix())
-      continue;
-    std::vector<Edit> Edits = Found.safeFix()->Edits;
-    for (Edit &Next : Edits)
-      Next.File = realPath(Next.File);
-    if (any_of(Edits, [&](const Edit &Next) {
-          return any_of(Plans[Next.File].Edits, [&](const Edit &Planned) {
-            return interferes(Next, Planned);
-          });
-        }))
-      continue;
-    for (const Edit &Next : Edits)
+  for (const Fix &Chosen : compatibleFixes(Findings)) {
+    for (const Edit &Next : Chosen.Edits)
       Plans[Next.File].Edits.insert(Next);
-    ++Plans[Edits.front().File].Mended;
+    ++Plans[Chosen.Edits.front().File].Mended;
   }
   for (const auto &[File, Planned] : Plans) {
-    if (Planned.Edits.empty())
-      continue;
     if (Error Failed = rewrite(File, Planned.Edits, Outcome)) {
       Outcome.Troubles.push_back(formatv("cannot fix {0}: {1}",
                                          displayPath(File),

@@ -14,6 +14,11 @@ struct FixOutcome {
   std::vector<std::string> Troubles;
 };
 
+/// The safe fixes that can be made together. One that overlaps an earlier one
+/// is left out. Their files are real paths, since links give a header several
+/// names.
+std::vector<Fix> compatibleFixes(llvm::ArrayRef<Finding> Findings);
+
 /// Applies the safe fixes of the findings to the files on disk. A fix is made
 /// whole or not at all, and one that overlaps another is left for a later call.
 void applyFixes(llvm::ArrayRef<Finding> Findings, FixOutcome &Outcome);

@@ -1,9 +1,8 @@
 #include "Check/Lint.h"
-#include "Analysis/Kernel/KernelFacts.h"
-#include "Analysis/Source/PhraseIndex.h"
+#include "Analysis/Source/Fingerprints.h"
+#include "Check/Kernels.h"
 #include "Core/Merge.h"
 #include "Core/Rule.h"
-#include "Frontend/IR/Flatten.h"
 #include "Frontend/Lowering.h"
 #include "Frontend/NolintComments.h"
 #include "clang/AST/Attr.h"
@@ -60,46 +59,44 @@ private:
 static void checkKernels(ParsedProgram &Parsed, SourceFacts &Source,
                          RuleRunner &Runner, const LintSettings &Settings,
                          LintResult &Result) {
-  std::unique_ptr<LoweredProgram> Lowered = lower(Parsed, Source.kernels());
+  std::vector<const FunctionDecl *> Kernels = Source.kernels().vec();
+  // C++ has ways to call that fingerprints do not follow.
+  std::optional<Fingerprints> Prints;
+  if (Settings.CleanKernels && !Parsed.source().language().IsCpp)
+    Prints.emplace(Source);
+  llvm::erase_if(Kernels, [&](const FunctionDecl *Kernel) {
+    if (!Prints || !Settings.CleanKernels->contains(Prints->of(*Kernel)))
+      return false;
+    Result.CleanKernels.push_back(Prints->of(*Kernel));
+    return true;
+  });
+  std::unique_ptr<LoweredProgram> Lowered = lower(Parsed, Kernels);
   if (!Lowered)
     return;
-  Flattener Inliner(*Lowered);
-  PhraseIndex Phrases(Source);
-  for (auto [Declared, Report] : llvm::zip(Source.kernels(), Result.Kernels)) {
-    llvm::Function *Body = Lowered->Module->getFunction(Report.Name);
-    if (!Body || Body->isDeclaration() ||
-        Body->arg_size() != Declared->getNumParams())
-      continue;
-    Inliner.flattenKernel(*Body);
-    KernelDescription Kernel{*Body,
-                             *Lowered,
-                             Source.launchFactsOf(*Declared),
-                             Source.profile(),
-                             Phrases,
-                             Source.locate(Declared->getLocation())};
-    for (const ParmVarDecl *Parameter : Declared->parameters())
-      Kernel.Parameters.push_back(describe(*Parameter, Parsed));
-    Kernel.HasOtherForms =
-        !Source.calls().to(*Declared).empty() ||
-        llvm::any_of(Parsed.skippedCode(), [&](SourceRange Lines) {
-          return Source.isBefore(Declared->getBeginLoc(), Lines.getBegin()) &&
-                 Source.isBefore(Lines.getBegin(), Declared->getEndLoc());
-        });
-    KernelFacts Facts(std::move(Kernel));
-    if (Facts.assumesTheImpossible()) {
-      Result.Trouble = llvm::formatv("launch facts for kernel '{0}': its "
-                                     "__builtin_assume calls contradict "
-                                     "each other or the stated facts",
-                                     Report.Name);
-      continue;
-    }
-    Runner.checkKernel(Facts);
-    if (Settings.WantsVerdicts) {
-      Report.DataRace = Facts.verdict(Property::RaceFree);
-      Report.BarrierDivergence = Facts.verdict(Property::Convergent);
-      Report.OutOfBounds = Facts.verdict(Property::InBounds);
-    }
-  }
+  forEachKernel(Source, *Lowered, Kernels,
+                [&](const FunctionDecl &Declared, KernelFacts &Facts) {
+                  KernelReport &Report =
+                      Result.Kernels[llvm::find(Source.kernels(), &Declared) -
+                                     Source.kernels().begin()];
+                  if (Facts.assumesTheImpossible()) {
+                    Result.Trouble =
+                        llvm::formatv("launch facts for kernel '{0}': its "
+                                      "__builtin_assume calls contradict "
+                                      "each other or the stated facts",
+                                      Report.Name);
+                    return;
+                  }
+                  size_t Before = Result.Findings.size();
+                  Runner.checkKernel(Facts);
+                  if (Prints && Result.Findings.size() == Before)
+                    Result.CleanKernels.push_back(Prints->of(Declared));
+                  if (Settings.WantsVerdicts) {
+                    Report.DataRace = Facts.verdict(Property::RaceFree);
+                    Report.BarrierDivergence =
+                        Facts.verdict(Property::Convergent);
+                    Report.OutOfBounds = Facts.verdict(Property::InBounds);
+                  }
+                });
 }
 
 static void listFunctions(const SourceFacts &Source, LintResult &Result) {

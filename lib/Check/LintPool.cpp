@@ -11,7 +11,7 @@ namespace clcheck {
 static constexpr std::chrono::seconds TimeLimit{120};
 static constexpr rlim_t MemoryLimit = rlim_t(4) << 30;
 
-static void limitResources(int Socket) {
+void limitResources(int Socket) {
   const rlimit NoCoreFile = {0, 0};
   setrlimit(RLIMIT_CORE, &NoCoreFile);
   rlimit Memory = {};

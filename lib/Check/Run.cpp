@@ -18,7 +18,7 @@ public:
   Run(ArrayRef<Program> Programs, const RunSettings &Settings)
       : Programs(Programs), Settings(Settings),
         Choice(Programs.front().Device) {
-    if (Settings.UsesCache)
+    if (Settings.UsesCache && Settings.Builds && !Programs.front().Unsaved)
       Cache.emplace();
   }
 
@@ -47,19 +47,27 @@ static Profile profileFor(ArrayRef<DeviceInfo> Devices) {
   return Devices.empty() ? Profile::generic() : profileOf(Devices.front());
 }
 
+std::optional<Profile> rememberedProfile(const Program &Source) {
+  if (Source.Pinned || Source.Device == NoDevice)
+    return Source.Pinned.value_or(Profile::generic());
+  if (std::optional<Inventory> Cached = loadCachedInventory())
+    if (auto Devices =
+            expectedToOptional(selectDevices(*Cached, Source.Device)))
+      return profileFor(*Devices);
+  return std::nullopt;
+}
+
 /// Final once the driver has answered; until then a guess from the cache.
 std::optional<Profile> Run::expectedProfile() const {
-  if (!Builds || all_of(Programs, [](const Program &Source) {
-        return Source.Pinned.has_value();
-      }))
+  const Program *Unpinned =
+      find_if(Programs, [](const Program &Source) { return !Source.Pinned; });
+  if (Unpinned == Programs.end())
     return Profile::generic();
-  if (Builds->hasChosen())
+  if (Builds && Builds->hasChosen())
     return profileFor(Builds->devices());
-  if (Settings.UsesCache)
-    if (std::optional<Inventory> Cached = loadCachedInventory())
-      if (auto Devices = expectedToOptional(selectDevices(*Cached, Choice)))
-        return profileFor(*Devices);
-  return std::nullopt;
+  std::optional<Profile> Guess =
+      Settings.UsesCache ? rememberedProfile(*Unpinned) : std::nullopt;
+  return Builds ? Guess : Guess.value_or(Profile::generic());
 }
 
 std::optional<BuildResult> Run::recall(size_t Index, const DeviceInfo &Device) {
@@ -73,7 +81,7 @@ std::optional<BuildResult> Run::recall(size_t Index, const DeviceInfo &Device) {
 }
 
 bool Run::work(function_ref<void(size_t)> OnProgress) {
-  if (Choice != NoDevice)
+  if (Choice != NoDevice && Settings.Builds)
     Builds.emplace(Programs,
                    BuildSettings{Choice, Settings.BuildTimeLimit,
                                  std::bind_front(&Run::recall, this)},

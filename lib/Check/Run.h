@@ -10,6 +10,8 @@ namespace clcheck {
 struct RunSettings {
   LintSettings Lint;
   std::chrono::seconds BuildTimeLimit{60};
+  /// If false, lint assumes the device as it was last seen, and no driver runs.
+  bool Builds = true;
   bool UsesCache = true;
   unsigned Jobs = 1;
   /// Told how many programs are done, and of how many. May be empty.
@@ -23,6 +25,10 @@ struct CheckedProgram {
   std::string Profile;
   bool IsCached = false;
 };
+
+/// The profile of Source by the devices that were last seen; empty if it takes
+/// a driver to tell.
+std::optional<Profile> rememberedProfile(const Program &Source);
 
 /// Lints and builds the programs, side by side. What concerns no one program,
 /// such as a missing device, goes into Outcome.

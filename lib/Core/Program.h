@@ -5,6 +5,7 @@
 #include "Core/LaunchFacts.h"
 #include "Core/Profile.h"
 #include "Core/RuleSelection.h"
+#include "Support/SourceFiles.h"
 
 namespace clcheck {
 
@@ -26,6 +27,8 @@ struct Program {
   std::string File;
   /// Read once, since a pipe cannot be read again.
   std::string Text;
+  /// Null outside an editor.
+  UnsavedFiles Unsaved;
   BuildOptions Options;
   LaunchFacts Facts;
   /// The only kernel to check; empty for all.

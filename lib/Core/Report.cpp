@@ -1,9 +1,15 @@
 #include "Core/Report.h"
+#include "Support/Paths.h"
+#include "Support/Text.h"
 #include "llvm/ADT/STLExtras.h"
 
 using namespace llvm;
 
 namespace clcheck {
+
+Dependency Dependency::ofFile(StringRef Path, StringRef Contents) {
+  return {Path.str(), Kind::File, hashOf(Contents) ^ hashOf(realPath(Path))};
+}
 
 bool LintResult::isSkipped(const Finding &Found) const {
   return Found.Level == Severity::Warning &&

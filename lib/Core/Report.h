@@ -49,8 +49,11 @@ struct Dependency {
 
   std::string Path;
   Kind Is = Kind::Missing;
-  /// Of a file's contents.
+  /// Of a file's contents, and of where links lead, which #pragma once can
+  /// tell.
   uint64_t Hash = 0;
+
+  static Dependency ofFile(llvm::StringRef Path, llvm::StringRef Contents);
 
   auto fields() { return std::tie(Path, Is, Hash); }
   bool operator==(const Dependency &) const = default;
@@ -71,13 +74,16 @@ struct LintResult {
   std::vector<Suppression> Suppressions;
   /// Every header that was read, and every place where one was sought in vain.
   std::vector<Dependency> Dependencies;
+  /// See LintSettings::CleanKernels.
+  std::vector<uint64_t> CleanKernels;
 
   /// Errors are never skipped: they break the build of every kernel.
   bool isSkipped(const Finding &Found) const;
 
   auto fields() {
     return std::tie(Findings, Kernels, Skipped, Parameters, Trouble,
-                    AwaitsCompilation, Suppressions, Dependencies);
+                    AwaitsCompilation, Suppressions, Dependencies,
+                    CleanKernels);
   }
 };
 
@@ -126,6 +132,11 @@ struct Report {
   unsigned Known = 0;
   /// All that was read to get here: sources, settings and baselines.
   std::set<std::string> Inputs;
+  /// The folders that were checked whole.
+  std::vector<std::string> Folders;
+  /// Where headers were sought in vain.
+  std::set<std::string> Sought;
+  std::set<uint64_t> CleanKernels;
 };
 
 llvm::StringRef nameOf(Verdict Answer);

@@ -44,8 +44,9 @@ Error DeviceBuild::addInclude(StringRef File, const std::string *Contents) {
   // Names such as /dev/stdin and /dev/fd/63 mean something else to the driver.
   bool CanBeRead =
       !Contents ||
-      (sys::fs::is_regular_file(File) && !File.starts_with("/dev/fd/") &&
-       !File.starts_with("/dev/std") && !File.starts_with("/proc/"));
+      (sys::fs::is_regular_file(File) && !unsavedText(Source->Unsaved, File) &&
+       !File.starts_with("/dev/fd/") && !File.starts_with("/dev/std") &&
+       !File.starts_with("/proc/"));
   std::string Named = File.str();
   if (!CanBeNamed || !CanBeRead) {
     Named = formatv("{0}/{1}-{2}.cl", Folder, Unique, StandIns.size());

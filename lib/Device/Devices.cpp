@@ -82,7 +82,9 @@ Expected<std::vector<DeviceInfo>> selectDevices(const Inventory &Found,
 Profile profileOf(const DeviceInfo &Device) {
   Profile Result;
   Result.Name = Device.Name;
-  Result.MaxGroupSize = Device.MaxGroupSize;
+  // With groups of none, the analyses would find faults that no launch has.
+  Result.MaxGroupSize = Device.MaxGroupSize ? Device.MaxGroupSize
+                                            : Profile::generic().MaxGroupSize;
   Result.MaxItemSizes = Device.MaxItemSizes;
   Result.LocalMemory = Device.LocalMemory;
   Result.ConstantMemory = Device.ConstantMemory;

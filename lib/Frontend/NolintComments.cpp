@@ -10,7 +10,7 @@ namespace clcheck {
 
 /// Reads "(a, b)". With no list, every rule is meant.
 static std::vector<std::string> namesIn(StringRef Text) {
-  Text = Text.substr(0, Text.find_first_of("\r\n"));
+  Text = Text.substr(0, Text.find_first_of("\r\n")).ltrim();
   if (!Text.consume_front("("))
     return {"*"};
   std::vector<std::string> Names;

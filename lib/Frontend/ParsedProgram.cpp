@@ -8,6 +8,7 @@
 #include "clang/Frontend/FrontendAction.h"
 #include "clang/Lex/Preprocessor.h"
 #include "clang/Lex/PreprocessorOptions.h"
+#include "clang/Sema/CodeCompleteConsumer.h"
 
 using namespace clang;
 
@@ -101,7 +102,8 @@ ParsedProgram::~ParsedProgram() {
     Action->EndSourceFile();
 }
 
-llvm::Error ParsedProgram::run(Declarations Builtins) {
+llvm::Error ParsedProgram::run(Declarations Builtins,
+                               llvm::function_ref<void()> BeforeParsing) {
   std::vector<std::string> Arguments =
       compilerArguments(Source, Device, Builtins);
   Arguments.push_back(Source.File);
@@ -139,6 +141,8 @@ llvm::Error ParsedProgram::run(Declarations Builtins) {
   Action = std::move(Parse);
   Compiler->getPreprocessor().addPPCallbacks(
       std::make_unique<DirectiveRecorder>(Seen));
+  if (BeforeParsing)
+    BeforeParsing();
   NolintRecorder Comments(Seen.Nolints);
   Compiler->getPreprocessor().addCommentHandler(&Comments);
   llvm::Error Failed = Action->Execute();
@@ -169,6 +173,22 @@ ParsedProgram::parse(const Program &Source, const Profile &Device) {
       break;
   }
   return Parsed;
+}
+
+void ParsedProgram::complete(const Program &Source, const Profile &Device,
+                             Declarations Builtins, const Location &At,
+                             std::unique_ptr<CodeCompleteConsumer> Consumer) {
+  ParsedProgram Parsed(Source, Device);
+  CompilerInstance &Compiler = *Parsed.Compiler;
+  consumeError(Parsed.run(Builtins, [&] {
+    // Clang still parses the body that holds the place.
+    Compiler.getFrontendOpts().SkipFunctionBodies = true;
+    if (OptionalFileEntryRef File =
+            Compiler.getFileManager().getOptionalFileRef(At.File))
+      Compiler.getPreprocessor().SetCodeCompletionPoint(*File, At.Line,
+                                                        At.Column);
+    Compiler.createSema(TU_Complete, Consumer.get());
+  }));
 }
 
 ASTContext &ParsedProgram::context() const { return Compiler->getASTContext(); }

@@ -9,6 +9,7 @@
 
 namespace clang {
 class ASTContext;
+class CodeCompleteConsumer;
 class Decl;
 class FrontendAction;
 } // namespace clang
@@ -40,6 +41,11 @@ public:
   static llvm::Expected<std::unique_ptr<ParsedProgram>>
   parse(const Program &Source, const Profile &Device);
 
+  /// Parses up to a place, and tells Consumer what may be written there. File
+  /// is one of the program's, and Column counts bytes.
+  static void complete(const Program &Source, const Profile &Device,
+                       Declarations Builtins, const Location &At,
+                       std::unique_ptr<clang::CodeCompleteConsumer> Consumer);
   ~ParsedProgram();
 
   const Program &source() const { return Source; }
@@ -74,13 +80,14 @@ public:
 
 private:
   ParsedProgram(const Program &Source, const Profile &Device);
-  llvm::Error run(Declarations Builtins);
+  llvm::Error run(Declarations Builtins,
+                  llvm::function_ref<void()> BeforeParsing = nullptr);
   bool lacksDeclarations() const;
 
   const Program &Source;
   const Profile &Device;
   llvm::IntrusiveRefCntPtr<RecordingFiles> Files =
-      llvm::makeIntrusiveRefCnt<RecordingFiles>();
+      llvm::makeIntrusiveRefCnt<RecordingFiles>(Source.Unsaved);
   std::unique_ptr<clang::CompilerInstance> Compiler;
   DiagnosticCollector Collector;
   std::unique_ptr<clang::FrontendAction> Action;

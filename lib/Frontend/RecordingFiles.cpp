@@ -1,5 +1,4 @@
 #include "Frontend/RecordingFiles.h"
-#include "Support/Text.h"
 
 using namespace llvm;
 
@@ -28,6 +27,8 @@ private:
 } // namespace
 
 ErrorOr<vfs::Status> RecordingFiles::status(const Twine &Path) {
+  if (unsavedText(Unsaved, Path.str()))
+    return (*openFileForRead(Path))->status();
   ErrorOr<vfs::Status> State = ProxyFileSystem::status(Path);
   if (!State || State->isDirectory())
     Seen[Path.str()] = {Path.str(), State ? Dependency::Kind::Folder
@@ -40,6 +41,15 @@ ErrorOr<vfs::Status> RecordingFiles::status(const Twine &Path) {
 ErrorOr<std::unique_ptr<vfs::File>>
 RecordingFiles::openFileForRead(const Twine &Path) {
   Dependency &Noted = Seen[Path.str()] = {Path.str()};
+  if (const std::string *Text = unsavedText(Unsaved, Noted.Path)) {
+    Noted = Dependency::ofFile(Path.str(), *Text);
+    // One identity under all of its names, for the sake of #pragma once.
+    vfs::Status State(Path, {0, reinterpret_cast<uintptr_t>(Text)}, {}, 0, 0,
+                      Text->size(), sys::fs::file_type::regular_file,
+                      sys::fs::all_read);
+    return std::make_unique<LoadedFile>(State,
+                                        MemoryBuffer::getMemBuffer(*Text));
+  }
   auto Opened = ProxyFileSystem::openFileForRead(Path);
   ErrorOr<vfs::Status> State = Opened ? (*Opened)->status() : Opened.getError();
   if (!State)
@@ -53,7 +63,7 @@ RecordingFiles::openFileForRead(const Twine &Path) {
                            /*IsVolatile=*/true);
   if (!Contents)
     return Contents.getError();
-  Noted.Hash = hashOf((*Contents)->getBuffer());
+  Noted = Dependency::ofFile(Path.str(), (*Contents)->getBuffer());
   vfs::Status Sized =
       vfs::Status::copyWithNewSize(*State, (*Contents)->getBufferSize());
   return std::make_unique<LoadedFile>(Sized, std::move(*Contents));

@@ -7,11 +7,14 @@
 
 namespace clcheck {
 
-/// The real file system. It notes every path that is asked for, and what was
-/// there, since a header that appears can change the result as well.
+/// The real file system, under an editor's text. It notes every path that is
+/// asked for, and what was there, since a header that appears can change the
+/// result as well.
 class RecordingFiles final : public llvm::vfs::ProxyFileSystem {
 public:
-  RecordingFiles() : ProxyFileSystem(llvm::vfs::getRealFileSystem()) {}
+  explicit RecordingFiles(UnsavedFiles Unsaved)
+      : ProxyFileSystem(llvm::vfs::getRealFileSystem()),
+        Unsaved(std::move(Unsaved)) {}
 
   llvm::ErrorOr<llvm::vfs::Status> status(const llvm::Twine &Path) override;
   llvm::ErrorOr<std::unique_ptr<llvm::vfs::File>>
@@ -20,6 +23,7 @@ public:
   std::vector<Dependency> dependencies() const;
 
 private:
+  UnsavedFiles Unsaved;
   std::map<std::string, Dependency> Seen;
 };
 

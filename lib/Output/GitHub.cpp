@@ -22,7 +22,8 @@ static std::string escaped(StringRef Text, StringRef Special) {
 /// GitHub wants paths from the root of the repository.
 static std::string pathOf(StringRef File) {
   const char *Root = std::getenv("GITHUB_WORKSPACE");
-  StringRef Below = Root && *Root ? pathBelow(File, Root) : "";
+  std::string Real = realPath(File);
+  StringRef Below = Root && *Root ? pathBelow(Real, realPath(Root)) : "";
   return Below.empty() ? displayPath(File) : Below.str();
 }
 

@@ -102,15 +102,18 @@ void Baseline::filter(Report &Outcome) const {
   }
 }
 
-/// A run over some files, rules or kernels must not drop the others' entries.
+/// A run over some files or rules must not drop the others' entries.
 bool Baseline::outlivesRun(const Entry &Old, const Report &Outcome,
                            ArrayRef<Program> Programs, SourceFiles &Files) {
+  bool IsInFolder = any_of(Outcome.Folders, [&](const std::string &Folder) {
+    return !pathBelow(Old.File, realPath(Folder)).empty();
+  });
   for (auto [Source, Checked] : zip(Programs, Outcome.Programs))
-    if (Source.Kernel.empty() && Source.Rules.contains(Old.Rule) &&
+    if (IsInFolder && Source.Rules.contains(Old.Rule) &&
         (Old.Rule != BuildWarningRule || !Checked.Builds.empty()) &&
         realPath(Source.File) == Old.File)
       return false;
-  // Programs outside the run may show it in a header, while its line is there.
+  // Programs outside the run may show it, as long as its line is there.
   const SourceText &Text = Files[Old.File];
   return Old.Rule == BuildWarningRule
              ? !Text.text().empty()

@@ -147,13 +147,16 @@ Expected<std::vector<CompileCommand>> loadCompileCommands(StringRef Path) {
   return Commands;
 }
 
+std::vector<std::string> databasePlacesIn(StringRef Folder) {
+  return {normalPath(CompileCommandsName, Folder),
+          normalPath(CompileCommandsName, normalPath("clcheck", Folder))};
+}
+
 std::vector<std::string> databasesIn(StringRef Folder) {
-  std::vector<std::string> Found;
-  for (StringRef Below : {"/", "/clcheck/"})
-    if (std::string Path =
-            (Folder.rtrim('/') + Below + CompileCommandsName).str();
-        sys::fs::is_regular_file(Path))
-      Found.push_back(Path);
+  std::vector<std::string> Found = databasePlacesIn(Folder);
+  erase_if(Found, [](const std::string &Path) {
+    return !sys::fs::is_regular_file(Path);
+  });
   return Found;
 }
 

@@ -22,6 +22,9 @@ struct CompileCommand {
 llvm::Expected<std::vector<CompileCommand>>
 loadCompileCommands(llvm::StringRef Path);
 
+/// Where the databases of a build folder may be.
+std::vector<std::string> databasePlacesIn(llvm::StringRef Folder);
+
 /// The databases of a build folder that exist: its own, and the one that
 /// clcheck_add_kernels writes.
 std::vector<std::string> databasesIn(llvm::StringRef Folder);

@@ -41,6 +41,7 @@ private:
   /// One value, or lists of them, flattened.
   std::vector<const YamlTree *> itemsOf(const YamlTree &Node);
   std::vector<std::string> textsOf(const YamlTree &Node);
+  std::vector<std::string> patternsOf(const YamlTree &Node);
 
   Settings settingsAt(const YamlTree &Node) const;
   void readOptions(const YamlTree &Node, BuildOptions &Options);
@@ -109,6 +110,13 @@ std::vector<std::string> Reader::textsOf(const YamlTree &Node) {
   for (const YamlTree *Item : itemsOf(Node))
     Texts.push_back(textOf(*Item));
   return Texts;
+}
+
+std::vector<std::string> Reader::patternsOf(const YamlTree &Node) {
+  for (const YamlTree *Item : itemsOf(Node))
+    if (Item->Text.starts_with('!'))
+      check(*Item, failure("a pattern cannot be negated with '!'"));
+  return textsOf(Node);
 }
 
 Settings Reader::settingsAt(const YamlTree &Node) const {
@@ -186,7 +194,7 @@ Section Reader::readSection(const YamlTree &Node, ArrayRef<StringRef> OwnKeys) {
     else if (Entry.Key == "launch")
       readLaunch(Entry, Result.Given.Facts);
     else if (Entry.Key == "files")
-      Result.Files = textsOf(Entry);
+      Result.Files = patternsOf(Entry);
   }
   if (is_contained(OwnKeys, "files") && Result.Files.empty())
     check(Node, failure("this entry needs 'files'"));
@@ -215,7 +223,7 @@ void Reader::readTop(const YamlTree &Root) {
                                 "baseline", "compile-commands"});
   for (const YamlTree &Entry : childrenOf(Root, Kind::Map)) {
     if (Entry.Key == "exclude")
-      Into.Excluded = textsOf(Entry);
+      Into.Excluded = patternsOf(Entry);
     else if (Entry.Key == "baseline")
       Into.Top.Given.Baseline = normalPath(textOf(Entry), Into.Folder);
     else if (Entry.Key == "compile-commands")

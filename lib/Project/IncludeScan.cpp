@@ -1,6 +1,5 @@
 #include "Project/IncludeScan.h"
 #include "Support/Paths.h"
-#include "Support/Text.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
@@ -9,6 +8,13 @@
 using namespace llvm;
 
 namespace clcheck {
+
+/// A macro such as "common.h" may be what an #include names.
+static void addQuotedName(StringRef Value, std::vector<std::string> &Names) {
+  Value = Value.trim();
+  if (Value.consume_front("\"") && Value.split('"').first.contains('.'))
+    Names.push_back(Value.split('"').first.str());
+}
 
 static std::vector<std::string> includesIn(StringRef Text) {
   constexpr StringLiteral Word = "include";
@@ -29,6 +35,13 @@ static std::vector<std::string> includesIn(StringRef Text) {
     if (Rest.contains('.'))
       Names.push_back(Rest.str());
   }
+  for (size_t At = Text.find("define "); At != StringRef::npos;
+       At = Text.find("define ", At + 1))
+    addQuotedName(Text.substr(At + strlen("define "))
+                      .ltrim(' ')
+                      .drop_until(isSpace)
+                      .take_until([](char Next) { return Next == '\n'; }),
+                  Names);
   return Names;
 }
 
@@ -38,6 +51,13 @@ const IncludeScan::ScannedFile &IncludeScan::scan(StringRef Path) {
   if (!IsNew)
     return File;
   File.State.Path = Path;
+  auto Take = [&](StringRef Text) {
+    File = {Dependency::ofFile(Path, Text), includesIn(Text)};
+  };
+  if (const std::string *Text = unsavedText(Unsaved, Path)) {
+    Take(*Text);
+    return File;
+  }
   sys::fs::file_type Type = sys::fs::get_file_type(Path);
   if (Type == sys::fs::file_type::directory_file)
     File.State.Is = Dependency::Kind::Folder;
@@ -45,11 +65,8 @@ const IncludeScan::ScannedFile &IncludeScan::scan(StringRef Path) {
     return File;
   if (auto Contents = MemoryBuffer::getFile(Path, /*IsText=*/false,
                                             /*RequiresNullTerminator=*/false,
-                                            /*IsVolatile=*/true)) {
-    File.State.Is = Dependency::Kind::File;
-    File.State.Hash = hashOf((*Contents)->getBuffer());
-    File.Includes = includesIn((*Contents)->getBuffer());
-  }
+                                            /*IsVolatile=*/true))
+    Take((*Contents)->getBuffer());
   return File;
 }
 
@@ -72,6 +89,13 @@ std::vector<Dependency> IncludeScan::reachOf(const Program &Source) {
   };
   for_each(Options.ForcedIncludes, Seek);
   Reaches(Source.File, "");
+  std::vector<std::string> Named;
+  for (const Macro &Given : Options.Macros)
+    addQuotedName(Given.Value.value_or(""), Named);
+  for (const std::string &Name : Named) {
+    Reaches(Name, sys::path::parent_path(Source.File));
+    Seek(Name);
+  }
   for (size_t Next = 0; Next < Reached.size(); ++Next) {
     const ScannedFile &File = scan(std::string(Reached[Next].Path));
     // <name> skips the file's own folder, so the others count in any case.

@@ -8,6 +8,9 @@ namespace clcheck {
 /// Looks at each path once, so it sees the disk as it was at one time.
 class IncludeScan {
 public:
+  explicit IncludeScan(UnsavedFiles Unsaved = nullptr)
+      : Unsaved(std::move(Unsaved)) {}
+
   const Dependency &stateOf(llvm::StringRef Path) { return scan(Path).State; }
 
   /// The program's files, and each place where one of their #include lines may
@@ -22,6 +25,7 @@ private:
 
   const ScannedFile &scan(llvm::StringRef Path);
 
+  UnsavedFiles Unsaved;
   llvm::StringMap<ScannedFile> Files;
 };
 

@@ -43,8 +43,11 @@ std::vector<std::string> ProjectFiles::findDatabases(StringRef File) {
     return sys::fs::is_regular_file(BuildFolder) ? std::vector{BuildFolder}
                                                  : databasesIn(BuildFolder);
   const Configuration *Config = configurationFor(File);
+  // If it is missing, reading it says so.
   if (Config && !Config->CompileCommands.empty())
-    return databasesIn(Config->CompileCommands);
+    return databasesIn(Config->CompileCommands).empty()
+               ? std::vector{databasePlacesIn(Config->CompileCommands).front()}
+               : databasesIn(Config->CompileCommands);
   // The nearest that speak of kernels at all.
   std::string Start = folderOf(File);
   for (StringRef Folder = Start; !Folder.empty() && File != StandardInputName;
@@ -63,7 +66,8 @@ const std::vector<std::string> &ProjectFiles::databasesFor(StringRef File) {
   auto [Entry, IsNew] = DatabasePaths.try_emplace(
       File == StandardInputName ? "" : folderOf(File));
   if (IsNew)
-    Entry->second = findDatabases(File);
+    for (const std::string &Path : findDatabases(File))
+      Entry->second.push_back(realPath(Path));
   return Entry->second;
 }
 
@@ -75,9 +79,37 @@ bool ProjectFiles::isBroken(StringRef File) {
          });
 }
 
-bool ProjectFiles::isExcluded(StringRef File) {
+std::vector<std::string> ProjectFiles::placesThatGovern(StringRef File) {
+  std::vector<std::string> Places;
   const Configuration *Config = configurationFor(File);
-  return Config && Config->matches(File, Config->Excluded);
+  for (const std::string &Named :
+       {BuildFolder, Config ? Config->CompileCommands : ""})
+    if (!Named.empty())
+      append_range(Places, databasePlacesIn(Named));
+  std::string Start = folderOf(File);
+  for (StringRef Folder = Start; !Folder.empty();
+       Folder = sys::path::parent_path(Folder)) {
+    Places.push_back(normalPath(ConfigurationName, Folder));
+    append_range(Places, databasePlacesIn(Folder));
+    append_range(Places, databasePlacesIn(normalPath("build", Folder)));
+  }
+  return Places;
+}
+
+std::vector<const Configuration *>
+ProjectFiles::configurationsAbove(StringRef File) {
+  std::vector<const Configuration *> Chain;
+  for (const Configuration *Next = configurationFor(File); Next;
+       Next = configurationFor(Next->Folder))
+    Chain.push_back(Next);
+  return Chain;
+}
+
+const Configuration *ProjectFiles::excluderOf(StringRef File) {
+  for (const Configuration *Config : configurationsAbove(File))
+    if (Config->matches(File, Config->Excluded))
+      return Config;
+  return nullptr;
 }
 
 } // namespace clcheck

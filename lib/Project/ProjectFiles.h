@@ -20,13 +20,20 @@ public:
 
   /// Null if there is none, or it cannot be read.
   const Configuration *configurationFor(llvm::StringRef File);
+  /// That one and those above it, whose exclusions and programs reach File too.
+  std::vector<const Configuration *> configurationsAbove(llvm::StringRef File);
   const std::vector<std::string> &databasesFor(llvm::StringRef File);
   llvm::ArrayRef<CompileCommand> commandsIn(const std::string &Database);
 
   /// Whether settings for File exist and cannot be read. Without them it would
   /// get findings that mean nothing.
   bool isBroken(llvm::StringRef File);
-  bool isExcluded(llvm::StringRef File);
+  /// The configuration that excludes File, or null.
+  const Configuration *excluderOf(llvm::StringRef File);
+  bool isExcluded(llvm::StringRef File) { return excluderOf(File); }
+
+  /// Every path at which a file could change the settings of File.
+  std::vector<std::string> placesThatGovern(llvm::StringRef File);
 
 private:
   std::vector<std::string> findDatabases(llvm::StringRef File);

@@ -55,14 +55,6 @@ private:
 
 } // namespace
 
-static std::string stampOf(StringRef File) {
-  sys::fs::file_status State;
-  if (sys::fs::status(File, State))
-    return "none";
-  return formatv("{0} {1}", State.getSize(),
-                 State.getLastModificationTime().time_since_epoch().count());
-}
-
 ResultCache::ResultCache()
     : Folder(cachePath("results-1")),
       Identity(stampOf("/proc/self/exe") + stampOf(Solver::libraryPath())) {}

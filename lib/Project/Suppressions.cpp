@@ -22,7 +22,8 @@ static bool isPutToTest(const std::string &Name, const Program &Source,
   std::vector<StringRef> Rules = rulesNamed(Name);
   // Any other unknown name is clang-tidy's, in a header shared with the host.
   if (Rules.empty())
-    return !closestName(Name, ruleAndGroupNames()).empty();
+    return !Name.starts_with('-') &&
+           !closestName(Name, ruleAndGroupNames()).empty();
   RuleSelection Defaults;
   return all_of(Rules, [&](StringRef Rule) {
     return Rule == BuildWarningRule && !WasBuilt
@@ -37,7 +38,11 @@ static bool covers(const Suppression &Comment, const Finding &Found) {
   auto IsInside = [&](const Location &At) {
     return At.Line && Comment.Covers.contains(At);
   };
-  return Found.Level == Severity::Warning &&
+  auto Exempts = [&](const std::string &Name) {
+    return Name.starts_with('-') &&
+           is_contained(rulesNamed(Name.substr(1)), Found.Rule);
+  };
+  return Found.Level == Severity::Warning && none_of(Comment.Names, Exempts) &&
          (IsInside(Found.At) || any_of(Found.Anchors, IsInside));
 }
 

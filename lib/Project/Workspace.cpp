@@ -58,33 +58,39 @@ Workspace::Declared &Workspace::declaredAround(StringRef File) {
   if (!IsNew)
     return Known;
   Declared Listed;
-  if (Config)
-    for (const Section &Next : Config->Programs)
-      declare({Next.Files.back(), Config, nullptr, &Next}, Listed);
+  for (const Configuration *Lister : Project.configurationsAbove(File))
+    for (const Section &Next : Lister->Programs)
+      declare({Next.Files.back(), Lister, nullptr, &Next}, Listed);
+  // A command for a listed program's file lends it its options, unless it joins
+  // fragments in its own way. One for an earlier fragment is second best.
   std::set<const Section *> Commanded;
+  std::map<const Section *, const CompileCommand *> OfFragments;
   for (const std::string &Database : Project.databasesFor(File)) {
     for (const CompileCommand &Command : Project.commandsIn(Database)) {
-      // A command for a listed program's file lends it its options, unless it
-      // joins fragments in its own way.
       const Recipes &Holders = Listed.ByPart[identityOf(Command.File)];
       if (Holders.empty() || !Command.Given.Options.ForcedIncludes.empty()) {
+        // A generated file lies outside the project that its command runs in.
+        const Configuration *Own = Project.configurationFor(Command.File);
+        if (!Own)
+          Own = Project.configurationFor(
+              normalPath(ConfigurationName, Command.Given.Options.Folder));
         if (!Project.isExcluded(Command.File))
-          declare(
-              {Command.File, Project.configurationFor(Command.File), &Command},
-              Known);
+          declare({Command.File, Own, &Command}, Known);
         continue;
       }
       for (const Recipe &Plan : Holders) {
+        OfFragments.emplace(Plan.Listed, &Command);
         if (identityOf(Plan.File) != identityOf(Command.File))
           continue;
         Commanded.insert(Plan.Listed);
-        declare({Plan.File, Config, &Command, Plan.Listed}, Known);
+        declare({Plan.File, Plan.Config, &Command, Plan.Listed}, Known);
       }
     }
   }
   for (const Recipe &Plan : Listed.All)
     if (!Commanded.contains(Plan.Listed))
-      declare(Plan, Known);
+      declare({Plan.File, Plan.Config, OfFragments[Plan.Listed], Plan.Listed},
+              Known);
   return Known;
 }
 
@@ -143,7 +149,7 @@ void Workspace::addFile(const std::string &File, bool IsNamed,
     if (IsNamed)
       Result.Notices.push_back(
           formatv("{0} is not checked: {1} excludes it", displayPath(File),
-                  displayPath(Project.configurationFor(File)->Path)));
+                  displayPath(Project.excluderOf(File)->Path)));
     return;
   }
   if (isHostFile(File)) {
@@ -155,13 +161,21 @@ void Workspace::addFile(const std::string &File, bool IsNamed,
   }
   if (std::vector<Recipe> Includers = includersOf(File); !Includers.empty()) {
     Result.Included.push_back(File);
+    if (IsNamed && isKernelFile(File))
+      Result.Notices.push_back(formatv("{0} is checked as a part of {1}",
+                                       displayPath(File),
+                                       displayPath(Includers.front().File)));
     // One that is included itself is checked within its own includer.
     for (const Recipe &Plan : Includers)
       if (Plan.Command || Plan.Listed || includersOf(Plan.File).empty())
         Chosen.insert(Plan);
     return;
   }
-  if (!Project.buildFolder().empty())
+  if (is_contained({".h", ".hpp", ".clh"}, sys::path::extension(File).lower()))
+    Result.Notices.push_back(
+        displayPath(File) +
+        " is checked alone: no program was found that includes it");
+  else if (!Project.buildFolder().empty())
     Result.Notices.push_back(formatv("{0} has no compile command in {1}",
                                      displayPath(File),
                                      displayPath(Project.buildFolder())));
@@ -170,6 +184,7 @@ void Workspace::addFile(const std::string &File, bool IsNamed,
 
 void Workspace::addFolder(const std::string &Folder,
                           std::vector<std::string> &Files) {
+  Result.Folders.push_back(Folder);
   std::set<std::string> Found;
   findKernelFiles(Folder, Depth::Tree, Found, Result.Troubles);
   // Declared programs may have files of any name.
@@ -204,6 +219,8 @@ Selection Workspace::select(ArrayRef<std::string> Names) {
   }
   if (Files.size() > 1)
     IncludesInRun = indexUndeclared(Files);
+  if (Names.empty())
+    Result.Folders.emplace_back("/");
   Recipes Chosen;
   for (const std::string &File : Files)
     addFile(File, Named.contains(File), Chosen);
@@ -229,15 +246,23 @@ Selection Workspace::selectAlone(ArrayRef<std::string> Files) {
   return finish(Chosen);
 }
 
+ErrorOr<std::string> Workspace::read(const std::string &File) const {
+  if (const std::string *Text = unsavedText(Unsaved, File))
+    return *Text;
+  auto Contents = File == StandardInputName ? MemoryBuffer::getSTDIN()
+                                            : MemoryBuffer::getFile(File);
+  if (!Contents)
+    return Contents.getError();
+  return (*Contents)->getBuffer().str();
+}
+
 Selection Workspace::finish(ArrayRef<Recipe> Chosen) {
   for (const Recipe &Plan : Chosen) {
     if (std::string Problem = Plan.problem(); !Problem.empty()) {
       Result.Troubles.push_back(Problem);
       continue;
     }
-    auto Contents = Plan.File == StandardInputName
-                        ? MemoryBuffer::getSTDIN()
-                        : MemoryBuffer::getFile(Plan.File);
+    ErrorOr<std::string> Contents = read(Plan.File);
     if (!Contents) {
       Result.Troubles.push_back(formatv("cannot read {0}: {1}",
                                         displayPath(Plan.File),
@@ -245,7 +270,8 @@ Selection Workspace::finish(ArrayRef<Recipe> Chosen) {
       continue;
     }
     for (Program &Source : Plan.programs(CommandLine)) {
-      Source.Text = (*Contents)->getBuffer();
+      Source.Text = *Contents;
+      Source.Unsaved = Unsaved;
       Result.Programs.push_back(std::move(Source));
     }
   }

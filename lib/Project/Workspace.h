@@ -13,6 +13,8 @@ struct Selection {
   std::vector<Program> Programs;
   /// Named files that are to be checked through an #include of them.
   std::vector<std::string> Included;
+  /// Those in which every program is chosen.
+  std::vector<std::string> Folders;
   std::vector<std::string> Troubles;
   std::vector<std::string> Notices;
 };
@@ -22,8 +24,9 @@ struct Selection {
 class Workspace {
 public:
   /// BuildFolder is the value of -p, or empty to search.
-  Workspace(Settings CommandLine, std::string BuildFolder)
-      : CommandLine(std::move(CommandLine)),
+  Workspace(Settings CommandLine, std::string BuildFolder,
+            UnsavedFiles Unsaved = nullptr)
+      : CommandLine(std::move(CommandLine)), Unsaved(std::move(Unsaved)),
         Project(std::move(BuildFolder), Result.Troubles) {}
   Workspace(const Workspace &) = delete;
   Workspace &operator=(const Workspace &) = delete;
@@ -39,6 +42,7 @@ public:
   /// excludes, or for which it turns the rule off.
   bool isWanted(const Finding &Found, const Program &Source);
 
+  ProjectFiles &files() { return Project; }
   const Settings &commandLine() const { return CommandLine; }
 
 private:
@@ -65,13 +69,15 @@ private:
   std::vector<Recipe> includersOf(const std::string &File);
   void addFile(const std::string &File, bool IsNamed, Recipes &Chosen);
   void addFolder(const std::string &Folder, std::vector<std::string> &Files);
+  llvm::ErrorOr<std::string> read(const std::string &File) const;
   Selection finish(llvm::ArrayRef<Recipe> Chosen);
   const std::string &identityOf(const std::string &File);
 
   Settings CommandLine;
+  UnsavedFiles Unsaved;
   Selection Result;
   ProjectFiles Project;
-  IncludeScan Scan;
+  IncludeScan Scan{Unsaved};
   std::map<std::pair<const Configuration *, std::vector<std::string>>, Declared>
       Declarations;
   /// The includes of the files in this run, and by folder of those around.

@@ -72,7 +72,8 @@ private:
     } else if (auto *Alias = dyn_cast<yaml::AliasNode>(&Node)) {
       auto Found = Anchors.find(Alias->getName());
       if (Found == Anchors.end())
-        return fail(Tree.Line,
+        return fail(Sources.FindLineNumber(
+                        SMLoc::getFromPointer(Alias->getName().data())),
                     "'*" + Alias->getName() +
                         "' names no anchor; put a pattern in quotes");
       Tree = Found->second.first;

@@ -65,6 +65,11 @@ ChildProcess::~ChildProcess() {
   close(Socket);
 }
 
+void ChildProcess::interrupt() const {
+  if (Ending.empty())
+    kill(Id, SIGTERM);
+}
+
 void ChildProcess::send(std::string Message) const {
   // If the child is gone, waitForAny finds out how.
   wire::send(Socket, std::move(Message));
@@ -104,7 +109,7 @@ void ChildProcess::receive() {
     reap();
 }
 
-bool ChildProcess::waitForAny(ArrayRef<ChildProcess *> Children) {
+bool ChildProcess::waitForAny(ArrayRef<ChildProcess *> Children, int Input) {
   // Waking up regularly serves the deadlines, and a signal that arrives just
   // before poll.
   constexpr int WakeUpMilliseconds = 200;
@@ -114,6 +119,7 @@ bool ChildProcess::waitForAny(ArrayRef<ChildProcess *> Children) {
       return !PendingSignal;
     Sockets.push_back({Child->Socket, POLLIN, 0});
   }
+  Sockets.push_back({Input, POLLIN, 0});
   if (poll(Sockets.data(), Sockets.size(), WakeUpMilliseconds) < 0)
     return !PendingSignal;
   for (auto [Child, Polled] : zip(Children, Sockets)) {

@@ -20,12 +20,17 @@ public:
   static llvm::Expected<std::unique_ptr<ChildProcess>>
   start(llvm::function_ref<void(int Socket)> Body);
 
-  /// Blocks until one of Children has news. False once the user interrupts.
-  static bool waitForAny(llvm::ArrayRef<ChildProcess *> Children);
+  /// Blocks until one of Children has news, the descriptor Input can be read,
+  /// or a moment has passed. False once the user interrupts.
+  static bool waitForAny(llvm::ArrayRef<ChildProcess *> Children,
+                         int Input = -1);
 
   ChildProcess(const ChildProcess &) = delete;
   ChildProcess &operator=(const ChildProcess &) = delete;
   ~ChildProcess();
+
+  /// Asks it to clean up and end.
+  void interrupt() const;
 
   void send(std::string Message) const;
   std::optional<std::string> takeMessage();

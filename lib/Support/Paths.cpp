@@ -2,6 +2,7 @@
 #include "llvm/ADT/SmallString.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/raw_ostream.h"
 #include <fnmatch.h>
@@ -80,6 +81,14 @@ std::string displayPath(StringRef Path) {
     Current += "/";
   Path.consume_front(Current);
   return Path.str();
+}
+
+std::string stampOf(StringRef File) {
+  sys::fs::file_status State;
+  if (sys::fs::status(File, State))
+    return "none";
+  return formatv("{0} {1}", State.getSize(),
+                 State.getLastModificationTime().time_since_epoch().count());
 }
 
 std::string cachePath(StringRef Name) {

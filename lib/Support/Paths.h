@@ -32,6 +32,9 @@ std::string uriOf(llvm::StringRef Path);
 /// How a normal path is shown: relative to the working directory when below it.
 std::string displayPath(llvm::StringRef Path);
 
+/// Changes whenever the file is written, appears or goes.
+std::string stampOf(llvm::StringRef File);
+
 /// A name in the user's cache folder for clcheck; empty if there is none. Each
 /// name ends in its format's version.
 std::string cachePath(llvm::StringRef Name);

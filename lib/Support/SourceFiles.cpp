@@ -72,6 +72,13 @@ size_t SourceText::offsetOf(unsigned Line, unsigned Units) const {
   return Rest.data() - Text.data();
 }
 
+const std::string *unsavedText(const UnsavedFiles &Unsaved, StringRef Path) {
+  if (!Unsaved)
+    return nullptr;
+  auto Found = Unsaved->find(realPath(normalPath(Path)));
+  return Found == Unsaved->end() ? nullptr : &Found->second;
+}
+
 const SourceText &SourceFiles::operator[](StringRef File) {
   if (auto Found = Read.find(File); Found != Read.end())
     return Found->second;

@@ -34,6 +34,13 @@ private:
 /// Text by normal path, which stands in for what is on disk.
 using TextByFile = llvm::StringMap<std::string>;
 
+/// What an editor holds and the disk does not, by real path.
+using UnsavedFiles = std::shared_ptr<const TextByFile>;
+
+/// Null if the file on disk counts.
+const std::string *unsavedText(const UnsavedFiles &Unsaved,
+                               llvm::StringRef Path);
+
 /// Reads each file once.
 class SourceFiles {
 public:

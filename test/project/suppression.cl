@@ -5,6 +5,7 @@
 
 kernel void on_the_line(global int *a) { *a <<= 40; } // NOLINT
 kernel void other_rule(global int *a) { *a <<= 40; } // NOLINT(data-race) // warning: [shift-range]
+kernel void excepted(global int *a) { *a <<= 40; } // NOLINT(*,-shift-range) // warning: [shift-range]
 // NOLINTNEXTLINE(data-race, shift-range)
 kernel void below(global int *a) { *a <<= 40; }
 kernel void further_below(global int *a) { *a <<= 40; } // warning: [shift-range]

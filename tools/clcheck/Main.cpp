@@ -10,6 +10,7 @@
 #include "Output/Progress.h"
 #include "Output/Sarif.h"
 #include "Output/Text.h"
+#include "Server/Server.h"
 #include "Support/Text.h"
 #include "llvm/Config/llvm-config.h"
 #include "llvm/Support/Process.h"
@@ -139,6 +140,12 @@ static ExitStatus run(const Options &Given) {
     return runDevices(Given);
   case Command::Explain:
     return runExplain(Given);
+  case Command::Lsp:
+    // The protocol asks for 1 after an exit with no shutdown.
+    return serve({Given.CommandLine, Given.BuildFolder, Given.Running},
+                 CLCHECK_VERSION)
+               ? Clean
+               : HasFindings;
   case Command::Help:
     printHelp(outs());
     return Clean;

@@ -127,6 +127,10 @@ static Error apply(const Arg &Given, Options &Result) {
     Result.Baselines = BaselineUse::Update;
     break;
   case OPT_depfile:
+    // With its value forgotten, it would overwrite the first kernel.
+    if (!Value.ends_with(".d"))
+      return failure("--depfile takes a name that ends in .d, not '{0}'",
+                     Value);
     Result.Depfile = Value;
     break;
   case OPT_verbose:
@@ -153,7 +157,7 @@ static Error apply(const Arg &Given, Options &Result) {
 Expected<Options> parseOptions(ArrayRef<const char *> Arguments) {
   Options Result;
   StringRef First = Arguments.empty() ? "" : Arguments.front();
-  if (is_contained<StringRef>({"compile", "record", "lsp"}, First))
+  if (is_contained<StringRef>({"compile", "record"}, First))
     return failure("there is no command '{0}'; for a file or folder of that "
                    "name, write ./{0}",
                    First);
@@ -193,15 +197,25 @@ Expected<Options> parseOptions(ArrayRef<const char *> Arguments) {
     Result.Action = Command::Devices;
     if (Result.Operands.size() > 1)
       return failure("'clcheck devices' takes no files");
+  } else if (First == "lsp") {
+    Result.Action = Command::Lsp;
+    if (Result.Operands.size() > 1 || Result.Fixes ||
+        Result.Baselines == BaselineUse::Update)
+      return failure("'clcheck lsp' takes no files, and rewrites none");
   } else if (Result.Operands.empty() && Result.BuildFolder.empty()) {
     return failure("no file to check; see 'clcheck --help'");
   } else if (Result.Fixes && is_contained(Result.Operands, "-")) {
     return failure("--fix rewrites files, so it cannot take standard input");
+  } else if (Result.Baselines == BaselineUse::Update &&
+             (is_contained(Result.Operands, "-") ||
+              !Result.CommandLine.Kernel.empty())) {
+    return failure("--update-baseline needs whole files, so it takes neither "
+                   "standard input nor --kernel");
   } else if (Result.Fixes && Result.Baselines == BaselineUse::Update) {
     return failure("run --fix first, and then --update-baseline");
-  } else if (Parsed.hasArg(OPT_no_build)) {
-    Result.CommandLine.Device = NoDevice;
   }
+  if (Parsed.hasArg(OPT_no_build))
+    Result.CommandLine.Device = NoDevice;
   return Result;
 }
 
@@ -212,7 +226,9 @@ void printHelp(raw_ostream &OS) {
                           "       clcheck devices                 list "
                           "devices, or say why there are none\n"
                           "       clcheck explain [RULE|STATUS]   show a "
-                          "rule's page, or explain e.g. -1001",
+                          "rule's page, or explain e.g. -1001\n"
+                          "       clcheck lsp [options]           serve an "
+                          "editor on standard input and output",
                           "Lints OpenCL kernels, builds them on the device, "
                           "and fails on warnings.");
   OS << "\nExit status: 0 clean, 1 findings, 2 could not check.\n";

@@ -5,7 +5,7 @@
 
 namespace clcheck {
 
-enum class Command : uint8_t { Check, Devices, Explain, Help, Version };
+enum class Command : uint8_t { Check, Devices, Explain, Lsp, Help, Version };
 enum class Format : uint8_t { Text, Json, Sarif, GitHub };
 
 struct Options {

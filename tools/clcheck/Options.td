@@ -76,4 +76,6 @@ def no_cache : Flag<["--"], "no-cache">, Group<run_group>,
 def help : Flag<["--"], "help">, Group<run_group>, HelpText<"Show this help">;
 def h : Flag<["-"], "h">, Alias<help>;
 def version : Flag<["--"], "version">, Group<run_group>, HelpText<"Show the version">;
+// Some editors pass this to every language server.
+def stdio : Flag<["--"], "stdio">;
 def end_of_options : Option<["--"], "", KIND_REMAINING_ARGS>;

@@ -23,6 +23,9 @@ endfunction()
 # generator expression may stand for any number of items.
 function(_clcheck_append_arguments variable prefix list)
   foreach(item IN LISTS ${list})
+    if(prefix STREQUAL "-D")
+      string(REGEX REPLACE "^-D" "" item "${item}")
+    endif()
     _clcheck_json_escape(item)
     if(item MATCHES "\\$<")
       string(APPEND ${variable}
@@ -68,7 +71,6 @@ function(clcheck_add_kernels target)
   list(FILTER options EXCLUDE REGEX "^--")
   list(FILTER arg_OPTIONS INCLUDE REGEX "^--")
   list(APPEND flags ${arg_OPTIONS})
-  list(TRANSFORM arg_DEFINITIONS REPLACE "^-D" "")
   set(arguments "\"clang\"")
   _clcheck_append_arguments(arguments -D arg_DEFINITIONS)
   _clcheck_append_arguments(arguments -I arg_INCLUDE_DIRECTORIES)
@@ -102,11 +104,30 @@ function(clcheck_add_kernels target)
     set(entry "{\"directory\": \"${directory}\", \"file\": \"${file}\", \"arguments\": [${arguments}, \"-x\", \"${language}\", \"${file}\"]}")
     file(GENERATE OUTPUT "${folder}/compile_commands.json" CONTENT "[${entry}]\n")
     set_property(GLOBAL APPEND_STRING PROPERTY CLCHECK_COMPILE_COMMANDS "${entry},\n")
+    # A depfile cannot name a configuration that is yet to be written.
+    set(configurations)
+    cmake_path(GET source PARENT_PATH above)
+    cmake_path(IS_PREFIX CMAKE_SOURCE_DIR "${above}" is_inside)
+    if(NOT is_inside)
+      set(above "${CMAKE_CURRENT_SOURCE_DIR}")
+    endif()
+    while(TRUE)
+      file(GLOB found CONFIGURE_DEPENDS "${above}/.clcheck.yaml")
+      list(APPEND configurations ${found})
+      cmake_path(GET above PARENT_PATH parent)
+      cmake_path(IS_PREFIX CMAKE_SOURCE_DIR "${parent}" is_inside)
+      if(NOT is_inside OR parent STREQUAL above)
+        break()
+      endif()
+      set(above "${parent}")
+    endwhile()
+
     add_custom_command(OUTPUT "${folder}/passed"
       COMMAND "${CMAKE_COMMAND}" -E rm -f "${folder}/passed"
       COMMAND clcheck::clcheck ${flags} -p "${folder}" "--depfile=${folder}/passed.d" "${source}"
       COMMAND "${CMAKE_COMMAND}" -E touch "${folder}/passed"
       DEPENDS "${source}" "${folder}/compile_commands.json" "$<TARGET_FILE:clcheck::clcheck>"
+        ${configurations}
       DEPFILE "${folder}/passed.d"
       COMMENT "Checking OpenCL file ${name}"
       VERBATIM)

@@ -10,7 +10,13 @@
 
 namespace clcheck {
 
-enum class OperandRole : uint8_t { Divisor, ShiftCount, Factor24 };
+enum class OperandRole : uint8_t {
+  Divisor,
+  ShiftCount,
+  Factor24,
+  /// No value is allowed: the mark only keeps track of one for an editor.
+  Probe
+};
 
 struct MarkedOperand {
   OperandRole Role;

@@ -1,0 +1,172 @@
+#include "Analysis/Kernel/Footprint.h"
+#include "Check/Kernels.h"
+#include "Frontend/IR/Probes.h"
+#include "Frontend/Lowering.h"
+#include "Output/Json.h"
+#include "Server/Clang/Spelling.h"
+#include "Server/Clang/Target.h"
+#include "Server/Positions.h"
+#include "Support/Text.h"
+#include "clang/AST/ASTContext.h"
+#include "clang/AST/Expr.h"
+#include "clang/Lex/Lexer.h"
+#include "clang/Lex/MacroInfo.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/IR/InstIterator.h"
+
+using namespace clang;
+namespace json = llvm::json;
+
+namespace clcheck {
+
+static std::string declarationOf(const Target &Found,
+                                 const ASTContext &Context) {
+  const SourceManager &Sources = Context.getSourceManager();
+  if (Found.Macro)
+    return Found.Macro->isBuiltinMacro()
+               ? ""
+               : "#define " + Lexer::getSourceText(
+                                  CharSourceRange::getTokenRange(
+                                      Found.Macro->getDefinitionLoc(),
+                                      Found.Macro->getDefinitionEndLoc()),
+                                  Sources, Context.getLangOpts())
+                                  .str();
+  if (!Found.Declared)
+    return Found.Use ? spelling(Found.Use->getType(), "", Context) : "";
+  std::string Name = Found.Declared->getNameAsString();
+  if (const auto *Function = dyn_cast<FunctionDecl>(Found.Declared))
+    return (isKernel(*Function) ? "kernel " : "") +
+           signatureOf(*Function).first;
+  if (const auto *Enumerator = dyn_cast<EnumConstantDecl>(Found.Declared))
+    return Name + " = " + llvm::toString(Enumerator->getInitVal(), 10);
+  if (const auto *Value = dyn_cast<ValueDecl>(Found.Declared))
+    return spelling(Value->getType(), Name, Context);
+  if (const auto *Alias = dyn_cast<TypedefNameDecl>(Found.Declared))
+    return "typedef " + spelling(Alias->getUnderlyingType(), Name, Context);
+  const auto *Tag = dyn_cast<TagDecl>(Found.Declared);
+  return Tag ? Tag->getKindName().str() + " " + Name : Name;
+}
+
+static std::string describeKernel(KernelFacts &Facts) {
+  if (Facts.assumesTheImpossible())
+    return "Its assumptions contradict each other.";
+  std::string Text;
+  for (auto [Name, Wanted] :
+       {std::pair("data-race", Property::RaceFree),
+        std::pair("barrier-divergence", Property::Convergent),
+        std::pair("out-of-bounds", Property::InBounds)})
+    Text += llvm::formatv("- {0}: {1}\n", Name, nameOf(Facts.verdict(Wanted)));
+  Text +=
+      "- local memory: " +
+      counted(footprintIn(Facts.model(), AddressSpace::Local).Bytes, "byte");
+  for (const MemoryObject &Object : Facts.model().Memory.objects())
+    if (Object.Space == AddressSpace::Local && !Object.Size &&
+        !Object.StatedLength)
+      Text += ", plus `" + Object.Declared->Name + "`";
+  return Text;
+}
+
+namespace {
+
+/// An integer over all the places at which kernels reach it.
+struct Observed {
+  Spread Across = Spread::Launch;
+  std::optional<llvm::ConstantRange> Range;
+
+  void add(const KernelModel &Model) {
+    for (const llvm::Instruction &Step :
+         llvm::instructions(Model.Kernel.Body)) {
+      std::optional<MarkedOperand> Mark = markedOperandOf(Step);
+      if (!Mark || Mark->Role != OperandRole::Probe)
+        continue;
+      Across = std::max(Across, Model.Uniform.of(*Mark->Operand));
+      llvm::ConstantRange Here =
+          Model.Bounds.of(*Mark->Operand, {Step.getParent()});
+      Range = Range ? Range->unionWith(Here) : Here;
+    }
+  }
+
+  std::string describe(bool IsSigned) const {
+    static constexpr StringRef Spreads[] = {
+        "the same in the whole launch", "the same across the work-group",
+        "the same across the sub-group", "may differ within the work-group"};
+    if (!Range || Range->isEmptySet())
+      return "";
+    llvm::APInt Low =
+        IsSigned ? Range->getSignedMin() : Range->getUnsignedMin();
+    llvm::APInt High =
+        IsSigned ? Range->getSignedMax() : Range->getUnsignedMax();
+    std::string Values = llvm::toString(Low, 10, IsSigned);
+    if (High + 1 == Low)
+      Values = "any value of its type";
+    else if (Low != High)
+      Values += " to " + llvm::toString(High, 10, IsSigned);
+    return llvm::formatv("- {0}\n- range: {1}",
+                         Spreads[static_cast<size_t>(Across)], Values);
+  }
+};
+
+} // namespace
+
+/// What the work-item analyses know about a kernel or an integer variable.
+static std::string analyse(const Target &Found, ParsedProgram &Parsed) {
+  const auto *Function = dyn_cast_or_null<FunctionDecl>(Found.Declared);
+  const FunctionDecl *Kernel =
+      Function && isKernel(*Function) ? Function->getDefinition() : nullptr;
+  const auto *Integer = dyn_cast_or_null<VarDecl>(Found.Declared);
+  if (!Kernel && !(Integer && Integer->getType()->isIntegerType()))
+    return "";
+  if (Parsed.hasErrors())
+    return Kernel ? "It has no verdicts until the program compiles." : "";
+  SourceFacts Source(Parsed);
+  if (llvm::Error Bad = Source.readLaunchFacts())
+    return toString(std::move(Bad));
+  const FunctionDecl *Owner = Kernel
+                                  ? Kernel
+                                  : dyn_cast_or_null<FunctionDecl>(
+                                        Integer->getParentFunctionOrMethod());
+  std::vector<const FunctionDecl *> Kernels = Source.kernels().vec();
+  llvm::erase_if(Kernels, [&](const FunctionDecl *Next) {
+    return Kernel ? Next != Kernel : !reachableFrom(Next).contains(Owner);
+  });
+  std::unique_ptr<LoweredProgram> Lowered = lower(Parsed, Kernels);
+  if (!Lowered)
+    return "";
+  if (Integer)
+    probeVariable(*Lowered, Source.locate(Integer->getLocation()),
+                  Source.locate(Found.At));
+  std::string Text;
+  Observed Values;
+  forEachKernel(Source, *Lowered, Kernels,
+                [&](const FunctionDecl &, KernelFacts &Facts) {
+                  if (Kernel)
+                    Text = describeKernel(Facts);
+                  else
+                    Values.add(Facts.model());
+                });
+  return Kernel ? Text
+                : Values.describe(
+                      Integer->getType()->isSignedIntegerOrEnumerationType());
+}
+
+json::Value hoverAt(const Question &Asked) {
+  auto Parsed =
+      expectedToOptional(ParsedProgram::parse(Asked.Source, Asked.Device));
+  if (!Parsed)
+    return nullptr;
+  Target Found = targetAt(Asked, **Parsed);
+  std::string Code = declarationOf(Found, (*Parsed)->context());
+  if (Code.empty())
+    return nullptr;
+  // A macro's text must not end the block.
+  std::string Fence = "```";
+  while (StringRef(Code).contains(Fence))
+    Fence += '`';
+  std::string Text =
+      Fence + "c\n" + Code + "\n" + Fence + "\n" + analyse(Found, **Parsed);
+  return json::Object{{"contents", json::Object{{"kind", "markdown"},
+                                                {"value", jsonText(Text)}}},
+                      {"range", rangeOf(Asked.Text, Found.Begin, Found.End)}};
+}
+
+} // namespace clcheck

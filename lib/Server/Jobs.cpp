@@ -1,0 +1,59 @@
+#include "Server/Jobs.h"
+#include "Server/Diagnostics.h"
+#include "Support/Paths.h"
+
+using namespace llvm;
+
+namespace clcheck {
+
+/// A driver reads headers and fragments from the disk, so it would judge other
+/// text than the editor shows.
+static bool includesUnsavedText(const std::string &File, const Snapshot &Now) {
+  Workspace Project(Now.CommandLine, Now.BuildFolder, Now.Unsaved);
+  IncludeScan Scan(Now.Unsaved);
+  return any_of(Project.select(File).Programs, [&](const Program &Source) {
+    return any_of(Scan.reachOf(Source), [&](const Dependency &Reached) {
+      return Reached.Path != Source.File &&
+             unsavedText(Now.Unsaved, Reached.Path);
+    });
+  });
+}
+
+CheckReply checkDocument(const std::string &File, Snapshot Now) {
+  if (Now.Running.Builds && Now.Unsaved && includesUnsavedText(File, Now))
+    Now.Running.Builds = false;
+  Workspace Project(Now.CommandLine, Now.BuildFolder, Now.Unsaved);
+  Report Outcome = check(Project, File, Now.Running);
+  if (Now.Unsaved)
+    for (const auto &[Path, Text] : *Now.Unsaved)
+      Outcome.Sources[Path] = Text;
+  DocumentReport Shown = reportFor(File, Outcome, Now.Uris);
+  CheckReply Reply{formatv("{0}", json::Value(std::move(Shown.Diagnostics))),
+                   formatv("{0}", json::Value(std::move(Shown.Actions))),
+                   Project.files().placesThatGovern(File),
+                   {Outcome.CleanKernels.begin(), Outcome.CleanKernels.end()}};
+  for (const std::string &Input : Outcome.Inputs)
+    Reply.Inputs.push_back(realPath(Input));
+  append_range(Reply.Inputs, Outcome.Sought);
+  return Reply;
+}
+
+json::Value answer(Answerer Ask, const std::string &File,
+                   const SourceText &Text, size_t Offset, Snapshot Now) {
+  // Offsets refer to the editor's text, even where it differs only in line
+  // ends.
+  auto Unsaved = Now.Unsaved ? std::make_shared<TextByFile>(*Now.Unsaved)
+                             : std::make_shared<TextByFile>();
+  (*Unsaved)[realPath(File)] = Text.text();
+  Workspace Project(Now.CommandLine, Now.BuildFolder, Unsaved);
+  Selection Chosen = Project.select(File);
+  if (Chosen.Programs.empty())
+    Chosen = Project.selectAlone(File);
+  if (Chosen.Programs.empty())
+    return nullptr;
+  const Program &Source = Chosen.Programs.front();
+  Profile Device = rememberedProfile(Source).value_or(Profile::generic());
+  return Ask({Source, Device, File, Text, Offset, Now.Uris});
+}
+
+} // namespace clcheck

@@ -1,0 +1,31 @@
+#ifndef CLCHECK_SERVER_QUERIES_H
+#define CLCHECK_SERVER_QUERIES_H
+
+// What an editor asks about one place. Each runs Clang in this process, and
+// answers in the protocol's terms.
+
+#include "Core/Program.h"
+#include "llvm/Support/JSON.h"
+
+namespace clcheck {
+
+struct Question {
+  /// The program that File is part of.
+  const Program &Source;
+  const Profile &Device;
+  const std::string &File;
+  const SourceText &Text;
+  size_t Offset;
+  /// See reportFor.
+  const TextByFile &Uris;
+};
+
+llvm::json::Value completionAt(const Question &Asked);
+llvm::json::Value signatureHelpAt(const Question &Asked);
+llvm::json::Value hoverAt(const Question &Asked);
+llvm::json::Value definitionAt(const Question &Asked);
+llvm::json::Value symbolsIn(const Question &Asked);
+
+} // namespace clcheck
+
+#endif

@@ -1,0 +1,464 @@
+#include "Server/Server.h"
+#include "Check/LintPool.h"
+#include "Output/Json.h"
+#include "Server/Document.h"
+#include "Server/Positions.h"
+#include "Server/Transport.h"
+#include "Support/Wire.h"
+#include "llvm/ADT/StringSwitch.h"
+#include <csignal>
+#include <fcntl.h>
+#include <list>
+#include <poll.h>
+#include <unistd.h>
+
+using namespace llvm;
+
+namespace clcheck {
+
+namespace {
+
+enum class ErrorCode : int32_t {
+  ParseError = -32700,
+  InvalidRequest = -32600,
+  MethodNotFound = -32601,
+  InvalidParams = -32602,
+  ServerNotInitialized = -32002,
+  RequestCancelled = -32800,
+  ContentModified = -32801,
+  RequestFailed = -32803,
+};
+
+/// One thread waits for the client and for the jobs.
+class Server {
+public:
+  Server(Snapshot Given, StringRef Version, int Output)
+      : Given(std::move(Given)), Version(Version),
+        Output(Output, /*shouldClose=*/true) {}
+
+  bool run();
+
+private:
+  enum class Stage : uint8_t { New, Running, ShutDown, Gone };
+
+  /// A request that is not answered yet.
+  struct Request {
+    json::Value Id;
+    std::string Uri;
+    /// Null for code actions, which wait for the document's check.
+    std::unique_ptr<ChildProcess> Job;
+    json::Object Parameters;
+  };
+
+  void send(json::Object Message);
+  void reply(json::Value Id, json::Value Result) {
+    send(json::Object{{"id", std::move(Id)}, {"result", std::move(Result)}});
+  }
+  void refuse(json::Value Id, ErrorCode Code, const Twine &Why);
+  void refuseWhere(function_ref<bool(const Request &)> Applies, ErrorCode Code,
+                   StringRef Why);
+  void publish(const Document &About, json::Value Diagnostics);
+
+  void readInput();
+  void handle(json::Value Message);
+  void handleRequest(StringRef Method, json::Value Id, json::Object Parameters);
+  void handleNotification(StringRef Method, const json::Object &Parameters);
+  void changed(const Document &Changed, bool WantsBuild);
+  /// Ends its checks, and forgets it once they are wound up.
+  Document &retire(const std::string &Uri);
+  void close(const std::string &Uri);
+  void advance();
+  bool advance(Request &Pending);
+  Snapshot snapshot() const;
+  SmallVector<ChildProcess *> children();
+
+  Snapshot Given;
+  StringRef Version;
+  raw_fd_ostream Output;
+  MessageReader Input;
+  Stage Reached = Stage::New;
+  bool WasShutDown = false;
+  std::map<std::string, std::unique_ptr<Document>> Documents;
+  /// Until their builds are wound up.
+  std::vector<std::unique_ptr<Document>> Closed;
+  std::list<Request> Requests;
+  std::chrono::steady_clock::time_point NextLookAtDisk;
+};
+
+} // namespace
+
+void Server::send(json::Object Message) {
+  Message["jsonrpc"] = "2.0";
+  Output << framed(std::move(Message));
+  Output.flush();
+  if (Output.has_error())
+    Reached = Stage::Gone;
+  Output.clear_error();
+}
+
+void Server::refuse(json::Value Id, ErrorCode Code, const Twine &Why) {
+  send(json::Object{{"id", std::move(Id)},
+                    {"error", json::Object{{"code", static_cast<int>(Code)},
+                                           {"message", jsonText(Why.str())}}}});
+}
+
+void Server::refuseWhere(function_ref<bool(const Request &)> Applies,
+                         ErrorCode Code, StringRef Why) {
+  Requests.remove_if([&](const Request &Pending) {
+    if (Applies(Pending))
+      refuse(Pending.Id, Code, Why);
+    return Applies(Pending);
+  });
+}
+
+void Server::publish(const Document &About, json::Value Diagnostics) {
+  json::Object Parameters{{"uri", About.uri()},
+                          {"diagnostics", std::move(Diagnostics)}};
+  if (About.version().getAsInteger())
+    Parameters["version"] = About.version();
+  send(json::Object{{"method", "textDocument/publishDiagnostics"},
+                    {"params", std::move(Parameters)}});
+}
+
+Snapshot Server::snapshot() const {
+  Snapshot Now = Given;
+  auto Unsaved = std::make_shared<TextByFile>();
+  for (const auto &[Uri, Open] : Documents) {
+    Now.Uris[Open->identity()] = Uri;
+    if (Open->isUnsaved())
+      (*Unsaved)[Open->identity()] = Open->text().text();
+  }
+  if (!Unsaved->empty())
+    Now.Unsaved = Unsaved;
+  return Now;
+}
+
+static json::Value capabilities() {
+  constexpr int WholeText = 1;
+  return json::Object{
+      {"positionEncoding", "utf-16"},
+      {"textDocumentSync", json::Object{{"openClose", true},
+                                        {"change", WholeText},
+                                        {"save", true}}},
+      {"codeActionProvider",
+       json::Object{{"codeActionKinds",
+                     json::Array{"quickfix", "source.fixAll.clcheck"}}}},
+      {"completionProvider",
+       json::Object{{"triggerCharacters", json::Array{".", ">"}}}},
+      {"signatureHelpProvider",
+       json::Object{{"triggerCharacters", json::Array{"(", ","}}}},
+      {"hoverProvider", true},
+      {"definitionProvider", true},
+      {"documentSymbolProvider", true}};
+}
+
+static const json::Object &fieldOf(const json::Object &Fields, StringRef Name) {
+  static const json::Object Empty;
+  const json::Object *Field = Fields.getObject(Name);
+  return Field ? *Field : Empty;
+}
+
+static std::string uriIn(const json::Object &Parameters) {
+  return fieldOf(Parameters, "textDocument")
+      .getString("uri")
+      .value_or("")
+      .str();
+}
+
+void Server::handleRequest(StringRef Method, json::Value Id,
+                           json::Object Parameters) {
+  constexpr std::chrono::seconds TimeLimit{30};
+  if (Reached == Stage::New && Method != "initialize")
+    return refuse(Id, ErrorCode::ServerNotInitialized,
+                  "'initialize' must come first");
+  if (Reached == Stage::ShutDown ||
+      (Reached == Stage::Running && Method == "initialize"))
+    return refuse(Id, ErrorCode::InvalidRequest,
+                  "it is too late for '" + Method + "'");
+  if (Method == "initialize") {
+    Reached = Stage::Running;
+    return reply(
+        Id, json::Object{{"capabilities", capabilities()},
+                         {"serverInfo", json::Object{{"name", "clcheck"},
+                                                     {"version", Version}}}});
+  }
+  if (Method == "shutdown") {
+    refuseWhere([](const Request &) { return true; },
+                ErrorCode::RequestCancelled, "shutting down");
+    Reached = Stage::ShutDown;
+    WasShutDown = true;
+    return reply(Id, nullptr);
+  }
+  auto Ask = StringSwitch<Answerer>(Method)
+                 .Case("textDocument/completion", completionAt)
+                 .Case("textDocument/signatureHelp", signatureHelpAt)
+                 .Case("textDocument/hover", hoverAt)
+                 .Case("textDocument/definition", definitionAt)
+                 .Case("textDocument/documentSymbol", symbolsIn)
+                 .Default(nullptr);
+  if (!Ask && Method != "textDocument/codeAction")
+    return refuse(Id, ErrorCode::MethodNotFound,
+                  "unknown method '" + Method + "'");
+  auto Open = Documents.find(uriIn(Parameters));
+  if (Open == Documents.end())
+    return refuse(Id, ErrorCode::InvalidParams, "the document is not open");
+  const Document &About = *Open->second;
+  Request Pending{Id, About.uri()};
+  if (Ask) {
+    std::optional<size_t> Offset =
+        offsetOf(About.text(), Parameters.get("position"));
+    if (!Offset && Ask != symbolsIn)
+      return refuse(Id, ErrorCode::InvalidParams,
+                    "the position is missing or malformed");
+    if (Error Failed =
+            ChildProcess::start([&](int Socket) {
+              limitResources(Socket);
+              wire::send(
+                  Socket,
+                  formatv("{0}", answer(Ask, About.file(), About.text(),
+                                        Offset.value_or(0), snapshot())));
+            }).moveInto(Pending.Job))
+      return refuse(Id, ErrorCode::RequestFailed, toString(std::move(Failed)));
+    Pending.Job->expectMessageWithin(TimeLimit);
+  }
+  Pending.Parameters = std::move(Parameters);
+  Requests.push_back(std::move(Pending));
+}
+
+void Server::changed(const Document &Changed, bool WantsBuild) {
+  // One whose first check is running may turn out to depend on it.
+  for (auto &[Uri, Open] : Documents)
+    if (Open->dependsOn(Changed.identity()))
+      Open->invalidate(WantsBuild);
+    else if (Open->isNew())
+      Open->invalidate(/*WantsBuild=*/true);
+}
+
+Document &Server::retire(const std::string &Uri) {
+  Document &Gone = *Closed.emplace_back(std::move(Documents.at(Uri)));
+  Documents.erase(Gone.uri());
+  Gone.invalidate(/*WantsBuild=*/false);
+  return Gone;
+}
+
+void Server::close(const std::string &Uri) {
+  if (!Documents.contains(Uri))
+    return;
+  Document &Gone = retire(Uri);
+  publish(Gone, json::Array());
+  refuseWhere([&](const Request &Pending) { return Pending.Uri == Gone.uri(); },
+              ErrorCode::ContentModified, "the document was closed");
+  if (Gone.isUnsaved())
+    changed(Gone, /*WantsBuild=*/false);
+}
+
+static std::string textAfter(const json::Array &Changes, SourceText Text) {
+  for (const json::Value &Next : Changes) {
+    const json::Object *Change = Next.getAsObject();
+    if (!Change || !Change->getString("text"))
+      continue;
+    // The server asks for whole texts, but a range is plain enough.
+    const json::Object &Range = fieldOf(*Change, "range");
+    size_t Begin = offsetOf(Text, Range.get("start")).value_or(0);
+    size_t End = offsetOf(Text, Range.get("end")).value_or(Text.text().size());
+    Text =
+        SourceText((Text.text().take_front(Begin) + *Change->getString("text") +
+                    Text.text().substr(std::max(Begin, End)))
+                       .str());
+  }
+  return Text.text().str();
+}
+
+void Server::handleNotification(StringRef Method,
+                                const json::Object &Parameters) {
+  if (Method == "exit")
+    Reached = Stage::Gone;
+  if (Reached != Stage::Running)
+    return;
+  const json::Object &Named = fieldOf(Parameters, "textDocument");
+  json::Value Number = Named.get("version") ? *Named.get("version") : nullptr;
+  std::string Uri = uriIn(Parameters);
+  auto Open = Documents.find(Uri);
+  if (Method == "$/cancelRequest" && Parameters.get("id")) {
+    refuseWhere(
+        [&](const Request &Pending) {
+          return Pending.Id == *Parameters.get("id");
+        },
+        ErrorCode::RequestCancelled, "cancelled");
+  } else if (Method == "workspace/didChangeWatchedFiles") {
+    NextLookAtDisk = {};
+  } else if (Method == "textDocument/didOpen" && !Uri.empty() &&
+             Named.getString("text")) {
+    close(Uri);
+    Document &Opened = *(Documents[Uri] = std::make_unique<Document>(
+                             Uri, Named.getString("text")->str(), Number));
+    if (Opened.isUnsaved())
+      changed(Opened, /*WantsBuild=*/false);
+    Opened.invalidate(/*WantsBuild=*/true);
+  } else if (Open == Documents.end()) {
+    return;
+  } else if (Method == "textDocument/didChange" &&
+             Parameters.getArray("contentChanges")) {
+    Open->second->replace(
+        textAfter(*Parameters.getArray("contentChanges"), Open->second->text()),
+        Number);
+    // A completion still fits the word that is being typed.
+    refuseWhere(
+        [&](const Request &Pending) {
+          return Pending.Uri == Uri && !Pending.Job;
+        },
+        ErrorCode::ContentModified, "the document has changed");
+    changed(*Open->second, /*WantsBuild=*/false);
+  } else if (Method == "textDocument/didSave") {
+    Open->second->compareWithDisk();
+    changed(*Open->second, /*WantsBuild=*/true);
+  } else if (Method == "textDocument/didClose") {
+    close(Uri);
+  }
+}
+
+void Server::handle(json::Value Message) {
+  json::Object *Fields = Message.getAsObject();
+  const json::Value *Id = Fields ? Fields->get("id") : nullptr;
+  std::optional<StringRef> Method =
+      Fields ? Fields->getString("method") : std::nullopt;
+  if (!Method) {
+    // A response needs none.
+    if (!Fields || !(Fields->get("result") || Fields->get("error")))
+      refuse(Id ? *Id : nullptr, ErrorCode::InvalidRequest,
+             "the message names no method");
+    return;
+  }
+  if (Id)
+    handleRequest(*Method, *Id, fieldOf(*Fields, "params"));
+  else
+    handleNotification(*Method, fieldOf(*Fields, "params"));
+}
+
+void Server::readInput() {
+  for (pollfd Waiting = {STDIN_FILENO, POLLIN, 0};
+       Reached != Stage::Gone && poll(&Waiting, 1, 0) > 0;) {
+    std::array<char, 1 << 16> Bytes;
+    ssize_t Count = read(STDIN_FILENO, Bytes.data(), Bytes.size());
+    if (Count == 0 || (Count < 0 && errno != EINTR && errno != EAGAIN))
+      Reached = Stage::Gone;
+    Input.append(
+        {Bytes.data(), static_cast<size_t>(std::max<ssize_t>(Count, 0))});
+    while (Reached != Stage::Gone) {
+      std::optional<Expected<json::Value>> Message = Input.take();
+      if (!Message)
+        break;
+      if (*Message)
+        handle(std::move(**Message));
+      else
+        refuse(nullptr, ErrorCode::ParseError, toString(Message->takeError()));
+    }
+  }
+}
+
+/// Quick fixes go by lines, since editors differ in the range that they send.
+static json::Array actionsIn(const Document &About,
+                             const json::Object &Parameters) {
+  auto LineOf = [](const json::Object &Holder, StringRef Edge) {
+    return fieldOf(fieldOf(Holder, "range"), Edge)
+        .getInteger("line")
+        .value_or(0);
+  };
+  const json::Array *Kinds = fieldOf(Parameters, "context").getArray("only");
+  json::Array Chosen;
+  for (const json::Value &Next : About.actions()) {
+    const json::Object &Action = *Next.getAsObject();
+    if (const json::Array *Mended = Action.getArray("diagnostics")) {
+      int64_t Line = LineOf(*Mended->front().getAsObject(), "start");
+      if (Line < LineOf(Parameters, "start") ||
+          Line > LineOf(Parameters, "end"))
+        continue;
+    }
+    if (!Kinds || any_of(*Kinds, [&](const json::Value &Kind) {
+          return Action.getString("kind")->starts_with(
+              Kind.getAsString().value_or(""));
+        }))
+      Chosen.push_back(Next);
+  }
+  return Chosen;
+}
+
+/// True once it is answered.
+bool Server::advance(Request &Pending) {
+  if (!Pending.Job) {
+    const Document &About = *Documents.at(Pending.Uri);
+    if (About.isCurrent())
+      reply(Pending.Id, actionsIn(About, Pending.Parameters));
+    return About.isCurrent();
+  }
+  std::optional<std::string> Message = Pending.Job->takeMessage();
+  if (!Message && Pending.Job->howItEnded().empty())
+    return false;
+  if (std::optional<json::Value> Result =
+          expectedToOptional(json::parse(Message.value_or(""))))
+    reply(Pending.Id, std::move(*Result));
+  else
+    refuse(Pending.Id, ErrorCode::RequestFailed,
+           "Clang " +
+               (Message ? "ran out of memory" : Pending.Job->howItEnded()));
+  return true;
+}
+
+void Server::advance() {
+  // Not every editor can watch files, so the server looks itself.
+  bool LooksAtDisk = std::chrono::steady_clock::now() >= NextLookAtDisk;
+  if (LooksAtDisk)
+    NextLookAtDisk = std::chrono::steady_clock::now() + std::chrono::seconds(1);
+  for (auto &[Uri, Open] : Documents) {
+    if (LooksAtDisk && Open->hasStaleInputs())
+      Open->invalidate(/*WantsBuild=*/!Open->isUnsaved());
+    if (std::optional<json::Value> Diagnostics =
+            Open->advance([&] { return snapshot(); }))
+      publish(*Open, std::move(*Diagnostics));
+  }
+  Requests.remove_if([&](Request &Pending) { return advance(Pending); });
+}
+
+SmallVector<ChildProcess *> Server::children() {
+  erase_if(Closed, [](const std::unique_ptr<Document> &Gone) {
+    return Gone->children().empty();
+  });
+  SmallVector<ChildProcess *> Running;
+  for (auto &[Uri, Open] : Documents)
+    append_range(Running, Open->children());
+  for (const std::unique_ptr<Document> &Gone : Closed)
+    append_range(Running, Gone->children());
+  for (const Request &Pending : Requests)
+    if (Pending.Job)
+      Running.push_back(Pending.Job.get());
+  return Running;
+}
+
+bool Server::run() {
+  DeferredInterrupts Interrupts;
+  while (Reached != Stage::Gone &&
+         ChildProcess::waitForAny(children(), STDIN_FILENO)) {
+    // Edits come first, so that no result for an older text gets out.
+    readInput();
+    if (Reached == Stage::Running)
+      advance();
+    while (Reached == Stage::ShutDown && !Documents.empty())
+      retire(Documents.begin()->first);
+  }
+  Requests.clear();
+  while (!Documents.empty())
+    retire(Documents.begin()->first);
+  while (!children().empty())
+    ChildProcess::waitForAny(children());
+  return WasShutDown;
+}
+
+bool serve(Snapshot Given, StringRef Version) {
+  std::signal(SIGPIPE, SIG_IGN);
+  // Whatever a library prints must not end up among the messages.
+  int Output = fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
+  dup2(STDERR_FILENO, STDOUT_FILENO);
+  return Server(std::move(Given), Version, Output).run();
+}
+
+} // namespace clcheck
