@@ -66,7 +66,8 @@ def measure(clcheck: Path, file: Path) -> None:
         bodies = [found.end() for found in re.finditer(r"kernel void[^{;]*\{", text)]
         at = bodies[number * len(bodies) // ROUNDS % len(bodies)]
         text = f"{text[:at]} int added{number} = {number};{text[at:]}"
-        change = {"textDocument": {"uri": uri, "version": number}, "contentChanges": [{"text": text}]}
+        document = {"uri": uri, "version": number}
+        change = {"textDocument": document, "contentChanges": [{"text": text}]}
         edits.append(milliseconds(lambda: server.lint("didChange", **change)))
         parses.append(milliseconds(lambda: subprocess.run(clang, check=True)))
     server.process.communicate()

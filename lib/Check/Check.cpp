@@ -144,7 +144,7 @@ Report summarize(Workspace &Project, ArrayRef<Program> Programs,
   sortAndUnique(Outcome.Findings);
   applyBaselines(Programs, Use, Outcome);
   for (Finding &Found : Outcome.Findings) {
-    std::vector<std::string> Quoted;
+    SmallVector<std::string> Quoted;
     for (const std::string &Name : Found.Variants)
       Quoted.push_back("'" + Name + "'");
     if (!Quoted.empty())

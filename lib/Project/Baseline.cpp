@@ -127,6 +127,7 @@ Expected<size_t> Baseline::update(StringRef Path, const Report &Outcome,
                                   ArrayRef<Program> Programs) {
   SourceFiles Files(Outcome.Sources);
   std::vector<Entry> Entries;
+  Entries.reserve(Outcome.Findings.size());
   for (const Finding &Found : Outcome.Findings)
     Entries.push_back(entryOf(Found, Files));
   bool Exists = sys::fs::exists(Path);
@@ -151,6 +152,7 @@ Expected<size_t> Baseline::update(StringRef Path, const Report &Outcome,
   // One entry to a line, so that changes to it merge well.
   std::filesystem::path Folder = realPath(sys::path::parent_path(Path));
   std::vector<std::string> Lines;
+  Lines.reserve(Entries.size());
   for (const Entry &Next : Entries)
     Lines.push_back(formatv(
         R"(

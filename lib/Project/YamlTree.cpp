@@ -73,7 +73,7 @@ private:
       auto Found = Anchors.find(Alias->getName());
       if (Found == Anchors.end())
         return fail(Sources.FindLineNumber(
-                        SMLoc::getFromPointer(Alias->getName().data())),
+                        SMLoc::getFromPointer(Alias->getName().begin())),
                     "'*" + Alias->getName() +
                         "' names no anchor; put a pattern in quotes");
       Tree = Found->second.first;

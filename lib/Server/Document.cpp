@@ -9,14 +9,20 @@ using namespace llvm;
 
 namespace clcheck {
 
-Document::Document(std::string Uri, std::string Text, json::Value Version)
+/// An editor that sends a BOM counts it as a column, as it would a space.
+static SourceText withoutBom(StringRef Text) {
+  return SourceText(Text.consume_front("\xEF\xBB\xBF") ? (" " + Text).str()
+                                                       : Text.str());
+}
+
+Document::Document(std::string Uri, StringRef Text, json::Value Version)
     : Uri(std::move(Uri)), File(pathOfUri(this->Uri)), Identity(realPath(File)),
-      Text(std::move(Text)), Version(std::move(Version)) {
+      Text(withoutBom(Text)), Version(std::move(Version)) {
   compareWithDisk();
 }
 
-void Document::replace(std::string NewText, json::Value NewVersion) {
-  Text = SourceText(std::move(NewText));
+void Document::replace(StringRef NewText, json::Value NewVersion) {
+  Text = withoutBom(NewText);
   Version = std::move(NewVersion);
   compareWithDisk();
 }

@@ -9,7 +9,7 @@ namespace clcheck {
 /// A file that is open in the editor, and the checks that run for it.
 class Document {
 public:
-  Document(std::string Uri, std::string Text, llvm::json::Value Version);
+  Document(std::string Uri, llvm::StringRef Text, llvm::json::Value Version);
 
   const std::string &uri() const { return Uri; }
   const std::string &file() const { return File; }
@@ -18,7 +18,7 @@ public:
   const llvm::json::Value &version() const { return Version; }
   bool isUnsaved() const { return IsUnsaved; }
 
-  void replace(std::string NewText, llvm::json::Value NewVersion);
+  void replace(llvm::StringRef NewText, llvm::json::Value NewVersion);
   /// Looks at the disk again, as after a save.
   void compareWithDisk();
 

@@ -32,14 +32,14 @@ CheckReply checkDocument(const std::string &File, Snapshot Now) {
                    formatv("{0}", json::Value(std::move(Shown.Actions))),
                    Project.files().placesThatGovern(File),
                    {Outcome.CleanKernels.begin(), Outcome.CleanKernels.end()}};
-  for (const std::string &Input : Outcome.Inputs)
+  for (const std::string &Input :
+       concat<const std::string>(Outcome.Inputs, Outcome.Sought))
     Reply.Inputs.push_back(realPath(Input));
-  append_range(Reply.Inputs, Outcome.Sought);
   return Reply;
 }
 
 json::Value answer(Answerer Ask, const std::string &File,
-                   const SourceText &Text, size_t Offset, Snapshot Now) {
+                   const SourceText &Text, size_t Offset, const Snapshot &Now) {
   // Offsets refer to the editor's text, even where it differs only in line
   // ends.
   auto Unsaved = Now.Unsaved ? std::make_shared<TextByFile>(*Now.Unsaved)

@@ -36,7 +36,8 @@ using Answerer = llvm::json::Value (*)(const Question &);
 
 /// Asks within the first program that File is part of.
 llvm::json::Value answer(Answerer Ask, const std::string &File,
-                         const SourceText &Text, size_t Offset, Snapshot Now);
+                         const SourceText &Text, size_t Offset,
+                         const Snapshot &Now);
 
 } // namespace clcheck
 

@@ -61,7 +61,8 @@ private:
 
   void readInput();
   void handle(json::Value Message);
-  void handleRequest(StringRef Method, json::Value Id, json::Object Parameters);
+  void handleRequest(StringRef Method, const json::Value &Id,
+                     json::Object Parameters);
   void handleNotification(StringRef Method, const json::Object &Parameters);
   void changed(const Document &Changed, bool WantsBuild);
   /// Ends its checks, and forgets it once they are wound up.
@@ -165,7 +166,7 @@ static std::string uriIn(const json::Object &Parameters) {
       .str();
 }
 
-void Server::handleRequest(StringRef Method, json::Value Id,
+void Server::handleRequest(StringRef Method, const json::Value &Id,
                            json::Object Parameters) {
   constexpr std::chrono::seconds TimeLimit{30};
   if (Reached == Stage::New && Method != "initialize")
@@ -291,7 +292,7 @@ void Server::handleNotification(StringRef Method,
              Named.getString("text")) {
     close(Uri);
     Document &Opened = *(Documents[Uri] = std::make_unique<Document>(
-                             Uri, Named.getString("text")->str(), Number));
+                             Uri, *Named.getString("text"), Number));
     if (Opened.isUnsaved())
       changed(Opened, /*WantsBuild=*/false);
     Opened.invalidate(/*WantsBuild=*/true);

@@ -40,7 +40,11 @@ StringRef pathBelow(StringRef Path, StringRef Folder) {
 
 std::string realPath(StringRef Path) {
   SmallString<256> Real;
-  return sys::fs::real_path(Path, Real) ? Path.str() : Real.str().str();
+  if (!sys::fs::real_path(Path, Real))
+    return Real.str().str();
+  StringRef Folder = sys::path::parent_path(Path);
+  return Folder.size() > 1 ? realPath(Folder) + Path.substr(Folder.size()).str()
+                           : Path.str();
 }
 
 static bool matchesParts(StringRef Path, StringRef Pattern) {
@@ -118,7 +122,8 @@ Error replaceContents(StringRef Path, StringRef Contents) {
   std::error_code Failed = OS.error();
   OS.clear_error();
   // Only root may give a file away; others keep it as their own.
-  (void)changeFileOwnership(Draft->FD, Before.getUser(), Before.getGroup());
+  [[maybe_unused]] std::error_code NotGiven =
+      changeFileOwnership(Draft->FD, Before.getUser(), Before.getGroup());
   if (!Failed)
     Failed = setPermissions(Draft->FD, Before.permissions());
   return Failed ? joinErrors(errorCodeToError(Failed), Draft->discard())

@@ -53,8 +53,8 @@ class Conversation(unittest.TestCase):
         before = marked.split("$")[0].split("\n")
         position = {"line": len(before) - 1, "character": len(before[-1].encode("utf-16-le")) // 2}
         self.client.open(path, marked.replace("$", ""))
-        document = {"uri": uri(path)}
-        return self.client.request(f"textDocument/{method}", textDocument=document, position=position)
+        place = {"textDocument": {"uri": uri(path)}, "position": position}
+        return self.client.request(f"textDocument/{method}", **place)
 
 
 class Diagnostics(Conversation):
@@ -109,6 +109,15 @@ class Diagnostics(Conversation):
         self.assertIn("size.h:2", error["message"])
         client.notify("textDocument/didClose", textDocument={"uri": uri("size.h")})
         client.diagnostics("k.cl", [])
+
+    def test_a_header_that_was_never_saved_behind_a_link(self):
+        Path("real").mkdir()
+        Path("link").symlink_to("real")
+        client = self.start()
+        client.open("link/k.cl", '#include "new.h"\nkernel void k(global int *a) { *a <<= N; }')
+        client.diagnostics("link/k.cl", ["compile-error"])
+        client.open("real/new.h", "#define N 40")
+        client.diagnostics("link/k.cl", ["shift-range"])
 
     def test_settings_take_effect_without_a_restart(self):
         Path("types.cl").write_text("typedef int cell;")
@@ -184,6 +193,12 @@ class Actions(Conversation):
         self.start().open("k.cl", self.TEXT)
         (action,) = self.actions(1, only=["source.fixAll"])
         self.assertEqual(applied(self.TEXT, action), "static " + self.TEXT.replace("0.9", "0.9f"))
+
+    def test_a_bom_in_the_buffer_counts_as_a_column(self):
+        text = "\ufeffkernel void k(global float *a) { *a *= 0.9; }"
+        self.start().open("k.cl", text)
+        (action,) = self.actions(0, only=["source.fixAll"])
+        self.assertEqual(applied(text, action), text.replace("0.9", "0.9f"))
 
 
 class Services(Conversation):
@@ -263,6 +278,16 @@ class Services(Conversation):
         ]:
             shown = self.hover(text.replace(old, new))
             self.assertRegex(shown, f"{spread}.*\n- range: {values}")
+
+    def test_hover_claims_no_uniformity_that_is_not_there(self):
+        self.start()
+        kernel = "kernel void k(global int *a) { int me = get_local_id(0), x = 2; %s }"
+        for text in [
+            "#define TWICE(s) s s\n" + kernel % "TWICE(a[me] = $x; x += me;)",
+            "int f(int $v) { return v; }\n" + kernel % "a[me] = me & 1 ? f(1) : f(2);",
+            kernel % "atomic_inc(a); int $y = *a; a[me + 1] = y;",
+        ]:
+            self.assertIn("may differ", self.hover(text))
 
 
 class Robustness(Conversation):

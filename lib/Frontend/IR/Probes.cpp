@@ -9,8 +9,9 @@ namespace clcheck {
 void probeVariable(LoweredProgram &Lowered, const Location &Declared,
                    const Location &Named) {
   for (Function &Body : *Lowered.Module) {
-    Instruction *Read = nullptr;
-    Instruction *Write = nullptr;
+    // A macro may use its argument several times.
+    SmallVector<Instruction *> Reads;
+    SmallVector<Instruction *> Writes;
     for (Instruction &Step : instructions(Body)) {
       const Value *Pointer = getLoadStorePointerOperand(&Step);
       const Variable *Held =
@@ -21,21 +22,22 @@ void probeVariable(LoweredProgram &Lowered, const Location &Declared,
       // A parameter is stored with no place, and an assignment at its operator.
       const DebugLoc &At = Step.getDebugLoc();
       bool IsOnLine = At && At.getLine() == Named.Line;
-      if (isa<LoadInst>(Step) && IsOnLine && At.getCol() == Named.Column &&
-          !Read)
-        Read = &Step;
-      if (isa<StoreInst>(Step) && !Write &&
+      if (isa<LoadInst>(Step) && IsOnLine && At.getCol() == Named.Column)
+        Reads.push_back(&Step);
+      if (isa<StoreInst>(Step) &&
+          (Writes.empty() || Writes.front()->getDebugLoc() == At) &&
           (At && At.getLine() ? IsOnLine && At.getCol() >= Named.Column
                               : Named.place() == Declared.place()))
-        Write = &Step;
+        Writes.push_back(&Step);
     }
-    if (!Read && !Write)
-      continue;
-    Value &Probed = Read ? *Read : *Write->getOperand(0);
-    IRBuilder<> Build((Read ? Read : Write)->getNextNode());
-    markOperand(Build, OperandRole::Probe, Probed,
-                ConstantRange::getEmpty(Probed.getType()->getIntegerBitWidth()),
-                Probed);
+    for (Instruction *Step : Reads.empty() ? Writes : Reads) {
+      Value &Probed = Reads.empty() ? *Step->getOperand(0) : *Step;
+      IRBuilder<> Build(Step->getNextNode());
+      markOperand(
+          Build, OperandRole::Probe, Probed,
+          ConstantRange::getEmpty(Probed.getType()->getIntegerBitWidth()),
+          Probed);
+    }
   }
 }
 

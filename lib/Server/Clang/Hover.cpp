@@ -73,7 +73,10 @@ struct Observed {
   Spread Across = Spread::Launch;
   std::optional<llvm::ConstantRange> Range;
 
-  void add(const KernelModel &Model) {
+  void add(KernelFacts &Facts) {
+    const KernelModel &Model = Facts.model();
+    Spread OfReaching = Spread::Launch;
+    ValueSet Values;
     for (const llvm::Instruction &Step :
          llvm::instructions(Model.Kernel.Body)) {
       std::optional<MarkedOperand> Mark = markedOperandOf(Step);
@@ -83,7 +86,22 @@ struct Observed {
       llvm::ConstantRange Here =
           Model.Bounds.of(*Mark->Operand, {Step.getParent()});
       Range = Range ? Range->unionWith(Here) : Here;
+      OfReaching =
+          std::max(OfReaching, Model.Uniform.ofRunning(Step.getParent()));
+      Values.insert(Mark->Operand);
     }
+    // Work-items may get to a helper through different calls.
+    if (Values.size() > 1)
+      Across = std::max(Across, OfReaching);
+    // Reads of one address are equal only if nothing races with them.
+    ValueSet Parts;
+    for (const llvm::Value *Value : Values)
+      collectOperands(*Value, Parts);
+    if (Across < Spread::Item &&
+        llvm::any_of(Parts, llvm::IsaPred<llvm::LoadInst>) &&
+        !Facts.faults({FaultKind::RaceInGroup, FaultKind::RaceBetweenGroups})
+             .empty())
+      Across = Spread::Item;
   }
 
   std::string describe(bool IsSigned) const {
@@ -142,7 +160,7 @@ static std::string analyse(const Target &Found, ParsedProgram &Parsed) {
                   if (Kernel)
                     Text = describeKernel(Facts);
                   else
-                    Values.add(Facts.model());
+                    Values.add(Facts);
                 });
   return Kernel ? Text
                 : Values.describe(
