@@ -71,7 +71,7 @@ void LogReader::add(StringRef Level, StringRef Message, Location At) {
   if (size_t Flags = Message.rfind(" [-W");
       Flags != StringRef::npos && Message.ends_with("]")) {
     // A warning that only clcheck's own -Werror brought to light.
-    IsError &= !Message.substr(Flags).starts_with(" [-Werror,");
+    IsError &= !Message.substr(Flags).starts_with(" [-Werror");
     Message = Message.take_front(Flags);
   }
   if (Level == "note") {
