@@ -37,8 +37,14 @@ file(GLOB pages CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/docs/rules/*.md)
 clcheck_embed(${PROJECT_BINARY_DIR}/generated/RulePages.inc ${pages})
 target_sources(clcheck-base PRIVATE ${PROJECT_BINARY_DIR}/generated/RulePages.inc)
 
+file(GLOB profiles CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/profiles/*.json)
+clcheck_embed(${PROJECT_BINARY_DIR}/generated/Profiles.inc ${profiles})
+target_sources(clcheck-base PRIVATE ${PROJECT_BINARY_DIR}/generated/Profiles.inc)
+
 clcheck_embed(${PROJECT_BINARY_DIR}/generated/BuiltinHeaders.inc
   ${CLCHECK_CLANG_RESOURCE_INCLUDE_DIR}/opencl-c-base.h
   ${CLCHECK_CLANG_RESOURCE_INCLUDE_DIR}/opencl-c.h
   ${CMAKE_CURRENT_SOURCE_DIR}/Frontend/khronos-extensions.clh)
 target_sources(clcheck-ast PRIVATE ${PROJECT_BINARY_DIR}/generated/BuiltinHeaders.inc)
+
+add_subdirectory(Offline)

@@ -48,11 +48,11 @@ static void mergeBuilds(const Program &Source, CheckedProgram &Checked,
     Outcome.Troubles.push_back(Name + ": " + Linted.Trouble);
   for (BuildResult &Build : Checked.Builds) {
     if (Build.Status == BuildStatus::Crashed)
-      Outcome.Troubles.push_back(formatv("{0}: the driver of {1} {2}", Name,
-                                         Build.Target, Build.Trouble));
+      Outcome.Troubles.push_back(
+          formatv("{0}: {1} {2}", Name, Build.speaker(), Build.Trouble));
     for (Finding &Found : std::exchange(Build.Findings, {}))
       if (Source.Rules.contains(Found.Rule) && !Linted.isSkipped(Found))
-        mergeDriverFinding(Linted.Findings, std::move(Found), Build.Target);
+        mergeDriverFinding(Linted.Findings, std::move(Found), Build.speaker());
   }
 }
 
@@ -60,6 +60,8 @@ static void addInputs(const Program &Source, const LintResult &Linted,
                       Report &Outcome) {
   Outcome.Sources[Source.File] = Source.Text;
   Outcome.Inputs.insert({Source.File, Source.Baseline});
+  if (Source.Pinned)
+    Outcome.Inputs.insert(Source.Pinned->File);
   for (const Origin &From : Source.Origins)
     Outcome.Inputs.insert(From.File);
   for (const Dependency &Read : Linted.Dependencies) {
@@ -115,10 +117,41 @@ static void applyBaselines(ArrayRef<Program> Programs, BaselineUse Use,
   }
 }
 
+static void noteNames(Finding &Found, StringRef Lead,
+                      ArrayRef<std::string> Names) {
+  SmallVector<std::string> Quoted;
+  for (const std::string &Name : Names)
+    Quoted.push_back("'" + Name + "'");
+  if (!Quoted.empty())
+    Found.note(Found.At, "{0}{1} {2}", Lead, Quoted.size() > 1 ? "s" : "",
+               listed(Quoted));
+}
+
+/// What the source shows stands in for what a build does not say.
+static void listNeeds(ProgramReport &Entry) {
+  std::vector<BuildResult> Unbuilt = {{Entry.Profile}};
+  for (const BuildResult &Build :
+       Entry.Builds.empty() ? Unbuilt : Entry.Builds) {
+    for (const KernelReport &Kernel : Entry.Kernels) {
+      auto Built = find_if(Build.Kernels, [&](const Resources &Next) {
+        return Next.Kernel == Kernel.Name;
+      });
+      Resources Needs =
+          Built == Build.Kernels.end() ? Resources{Kernel.Name} : *Built;
+      for (auto Figure : {&Resources::Local, &Resources::Constant})
+        if (Needs.*Figure == Resources::Unknown)
+          Needs.*Figure = Kernel.Needs.*Figure;
+      Entry.Needs.emplace_back(Build.Target, Needs);
+    }
+  }
+}
+
 Report summarize(Workspace &Project, ArrayRef<Program> Programs,
                  std::vector<CheckedProgram> Results, Report Outcome,
                  BaselineUse Use) {
   Suppressions Comments;
+  bool HasTargets =
+      !all_equal(map_range(Programs, std::mem_fn(&Program::Target)));
   for (auto [Source, Checked] : zip(Programs, Results)) {
     LintResult &Linted = Checked.Linted;
     mergeBuilds(Source, Checked, Outcome);
@@ -129,6 +162,9 @@ Report summarize(Workspace &Project, ArrayRef<Program> Programs,
     for (Finding &Found : Linted.Findings) {
       if (!Source.Variant.empty())
         Found.Variants = {Source.Variant};
+      if (HasTargets)
+        Found.Targets = {Source.Target.empty() ? DeviceTarget.str()
+                                               : Source.Target};
       if (Project.isWanted(Found, Source))
         Outcome.Findings.push_back(std::move(Found));
     }
@@ -144,12 +180,8 @@ Report summarize(Workspace &Project, ArrayRef<Program> Programs,
   sortAndUnique(Outcome.Findings);
   applyBaselines(Programs, Use, Outcome);
   for (Finding &Found : Outcome.Findings) {
-    SmallVector<std::string> Quoted;
-    for (const std::string &Name : Found.Variants)
-      Quoted.push_back("'" + Name + "'");
-    if (!Quoted.empty())
-      Found.note(Found.At, "in the variant{0} {1}",
-                 Quoted.size() > 1 ? "s" : "", listed(Quoted));
+    noteNames(Found, "in the variant", Found.Variants);
+    noteNames(Found, "for the target", Found.Targets);
   }
   return Outcome;
 }
@@ -183,8 +215,11 @@ Report check(Workspace &Project, ArrayRef<std::string> Names,
   Selection Chosen = Project.select(Names);
   Add(Chosen);
   Add(Project.selectAlone(neverRead(Chosen.Included, Results)));
-  return summarize(Project, Programs, std::move(Results), std::move(Outcome),
-                   Use);
+  Outcome =
+      summarize(Project, Programs, std::move(Results), std::move(Outcome), Use);
+  if (Settings.Extras.WantsResources)
+    for_each(Outcome.Programs, listNeeds);
+  return Outcome;
 }
 
 } // namespace clcheck

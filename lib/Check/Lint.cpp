@@ -1,4 +1,5 @@
 #include "Check/Lint.h"
+#include "Analysis/Kernel/Footprint.h"
 #include "Analysis/Source/Fingerprints.h"
 #include "Check/Kernels.h"
 #include "Core/Merge.h"
@@ -56,6 +57,14 @@ private:
 
 } // namespace
 
+static Resources resourcesOf(const KernelModel &Model) {
+  auto BytesIn = [&](AddressSpace Space) -> int64_t {
+    return std::min<uint64_t>(footprintIn(Model, Space).Bytes, INT64_MAX);
+  };
+  return {.Local = BytesIn(AddressSpace::Local),
+          .Constant = BytesIn(AddressSpace::Constant)};
+}
+
 static void checkKernels(ParsedProgram &Parsed, SourceFacts &Source,
                          RuleRunner &Runner, const LintSettings &Settings,
                          LintResult &Result) {
@@ -86,6 +95,7 @@ static void checkKernels(ParsedProgram &Parsed, SourceFacts &Source,
                                       Report.Name);
                     return;
                   }
+                  Report.Needs = resourcesOf(Facts.model());
                   size_t Before = Result.Findings.size();
                   Runner.checkKernel(Facts);
                   if (Prints && Result.Findings.size() == Before)
@@ -118,6 +128,12 @@ LintResult lint(const Program &Source, const Profile &Device,
                 const LintSettings &Settings) {
   const RuleSelection &Rules = Source.Rules;
   LintResult Result;
+  if (Source.Pinned && Source.language().Version > Device.DeviceVersion)
+    return {
+        .Trouble = llvm::formatv(
+            "-cl-std={0} is too new for the profile {1}, which is OpenCL {2}",
+            Source.language().Standard, Device.Name,
+            versionName(Device.DeviceVersion))};
   auto Parsed = ParsedProgram::parse(Source, Device);
   if (!Parsed) {
     Result.Trouble = toString(Parsed.takeError());

@@ -1,38 +1,11 @@
 #include "Check/LintPool.h"
 #include "Support/Wire.h"
-#include "llvm/Support/ErrorHandling.h"
-#include <sys/resource.h>
-#include <unistd.h>
 
 using namespace llvm;
 
 namespace clcheck {
 
 static constexpr std::chrono::seconds TimeLimit{120};
-static constexpr rlim_t MemoryLimit = rlim_t(4) << 30;
-
-void limitResources(int Socket) {
-  const rlimit NoCoreFile = {0, 0};
-  setrlimit(RLIMIT_CORE, &NoCoreFile);
-  rlimit Memory = {};
-  if (getrlimit(RLIMIT_DATA, &Memory) == 0 && Memory.rlim_cur > MemoryLimit) {
-    Memory.rlim_cur = MemoryLimit;
-    setrlimit(RLIMIT_DATA, &Memory);
-  }
-  // Encoded now, while there is memory to do it.
-  static int Parent;
-  static std::string LastWords;
-  Parent = Socket;
-  LastWords = wire::encode(LintResult{
-      .Trouble = "lint ran out of memory; a macro may expand without bound"});
-  install_bad_alloc_error_handler([](void *, const char *, bool) {
-    uint64_t Size = LastWords.size();
-    if (write(Parent, &Size, sizeof Size) > 0)
-      _exit(write(Parent, LastWords.data(), Size) > 0 ? 0 : 1);
-    _exit(1);
-  });
-  install_out_of_memory_new_handler();
-}
 
 std::string LintPool::keyOf(size_t Program) const {
   return Cache->keyOfLint(Programs[Program], profileOf(Program),
@@ -46,7 +19,7 @@ void LintPool::start(size_t Program) {
     return;
   }
   auto Child = ChildProcess::start([&](int Socket) {
-    limitResources(Socket);
+    limitResources();
     wire::send(Socket, wire::encode(lint(Programs[Program], profileOf(Program),
                                          Settings)));
   });

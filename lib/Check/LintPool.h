@@ -8,10 +8,6 @@
 
 namespace clcheck {
 
-/// For a child that runs Clang. If memory runs out, it says so on Socket with a
-/// LintResult, and ends.
-void limitResources(int Socket);
-
 /// Lints each program in a process of its own, so that a crash, a macro bomb or
 /// a spent limit costs only that file. Nothing blocks: the caller waits on
 /// children(), then calls advance().

@@ -1,9 +1,11 @@
 #include "Check/Run.h"
 #include "Check/LintPool.h"
+#include "Check/OfflineBuild.h"
 #include "Device/BuildPool.h"
 #include "Device/Devices.h"
 #include "Device/Diagnosis.h"
 #include "Device/InventoryCache.h"
+#include "Support/Paths.h"
 #include "llvm/ADT/MapVector.h"
 
 using namespace llvm;
@@ -24,10 +26,17 @@ public:
 
   /// False if the user interrupts.
   bool work(function_ref<void(size_t Done)> OnProgress);
-  void reportDevices(Report &Outcome) const;
-  CheckedProgram take(size_t Index);
+  /// Follows work. Empty if the user interrupts.
+  std::vector<CheckedProgram> finish(Report &Outcome);
 
 private:
+  /// False if a device was sought, and there is none.
+  bool reportDevices(Report &Outcome) const;
+  CheckedProgram take(size_t Index);
+  /// The cache holds diagnostics only.
+  ResultCache *cacheForBuilds() {
+    return Cache && !Settings.Extras.any() ? &*Cache : nullptr;
+  }
   std::optional<Profile> expectedProfile() const;
   std::optional<BuildResult> recall(size_t Index, const DeviceInfo &Device);
 
@@ -71,7 +80,7 @@ std::optional<Profile> Run::expectedProfile() const {
 }
 
 std::optional<BuildResult> Run::recall(size_t Index, const DeviceInfo &Device) {
-  if (!Cache)
+  if (!cacheForBuilds())
     return std::nullopt;
   std::string Key = Cache->keyOfBuild(Programs[Index], Device);
   std::optional<BuildResult> Known = Cache->findBuild(Key);
@@ -81,9 +90,10 @@ std::optional<BuildResult> Run::recall(size_t Index, const DeviceInfo &Device) {
 }
 
 bool Run::work(function_ref<void(size_t)> OnProgress) {
-  if (Choice != NoDevice && Settings.Builds)
+  if (Choice != NoDevice && Choice != OfflineDevice && Settings.Builds)
     Builds.emplace(Programs,
                    BuildSettings{Choice, Settings.BuildTimeLimit,
+                                 Settings.Extras,
                                  std::bind_front(&Run::recall, this)},
                    Settings.Jobs);
   size_t Done = 0;
@@ -115,16 +125,19 @@ bool Run::work(function_ref<void(size_t)> OnProgress) {
   }
 }
 
-void Run::reportDevices(Report &Outcome) const {
+bool Run::reportDevices(Report &Outcome) const {
   if (!Builds)
-    return;
+    return true;
   const std::optional<Inventory> &Found = Builds->inventory();
   if (Found && Settings.UsesCache)
     storeCachedInventory(*Found);
-  if (!Builds->trouble().empty())
+  if (!Builds->trouble().empty()) {
     Outcome.Troubles.push_back(Builds->trouble());
-  else if (Found && Builds->devices().empty())
+  } else if (Found && Builds->devices().empty()) {
     Outcome.NotBuilt = whyNoDevice(*Found);
+    return false;
+  }
+  return true;
 }
 
 CheckedProgram Run::take(size_t Index) {
@@ -134,6 +147,7 @@ CheckedProgram Run::take(size_t Index) {
                         Lints->isCached(Index)};
   if (!Builds)
     return Result;
+  Result.IsCached &= !Settings.Extras.any();
   for (auto [Device, Build] :
        zip(Builds->devices(), Builds->resultsOf(Index))) {
     if (auto Key = Missed.find({Index, Device.Index}); Key != Missed.end()) {
@@ -145,6 +159,34 @@ CheckedProgram Run::take(size_t Index) {
     Result.Builds.push_back(std::move(Build));
   }
   return Result;
+}
+
+/// Nobody asked for that target, so what its compiler cannot do fails nothing.
+static void forgiveStandIn(const Program &Source, CheckedProgram &Checked,
+                           Report &Outcome) {
+  erase_if(Checked.Builds, [&](const BuildResult &Build) {
+    if (Build.Status == BuildStatus::Crashed)
+      Outcome.Notices.push_back(formatv("{0} is not built: {1} {2}",
+                                        displayPath(Source.File),
+                                        Build.speaker(), Build.Trouble));
+    return Build.Status == BuildStatus::Crashed;
+  });
+}
+
+std::vector<CheckedProgram> Run::finish(Report &Outcome) {
+  bool StandsIn =
+      !reportDevices(Outcome) && Settings.Extras.Wanted == Product::Nothing;
+  std::vector<CheckedProgram> Results;
+  Results.reserve(Programs.size());
+  for (size_t Index = 0; Index < Programs.size(); ++Index)
+    Results.push_back(take(Index));
+  if ((StandsIn || (Choice == OfflineDevice && Settings.Builds)) &&
+      !buildOffline(Programs, Results, Settings, cacheForBuilds()))
+    return {};
+  if (StandsIn)
+    for (auto [Source, Checked] : zip(Programs, Results))
+      forgiveStandIn(Source, Checked, Outcome);
+  return Results;
 }
 
 std::vector<CheckedProgram> run(ArrayRef<Program> Programs,
@@ -160,16 +202,18 @@ std::vector<CheckedProgram> run(ArrayRef<Program> Programs,
     for (size_t Index : Indices)
       Members.push_back(Programs[Index]);
     Run Group(Members, Settings);
-    if (!Group.work([&](size_t Done) {
+    std::vector<CheckedProgram> Finished;
+    if (Group.work([&](size_t Done) {
           if (Settings.OnProgress)
             Settings.OnProgress(Earlier + Done, Programs.size());
-        })) {
+        }))
+      Finished = Group.finish(Outcome);
+    if (Finished.empty()) {
       Outcome.Troubles.emplace_back("interrupted");
       break;
     }
-    Group.reportDevices(Outcome);
-    for (auto [Member, Index] : enumerate(Indices))
-      Results[Index] = Group.take(Member);
+    for (auto [Index, Checked] : zip(Indices, Finished))
+      Results[Index] = std::move(Checked);
     Earlier += Indices.size();
   }
   return Results;

@@ -2,6 +2,7 @@
 #define CLCHECK_CHECK_RUN_H
 
 #include "Check/Lint.h"
+#include "Device/DeviceBuild.h"
 #include <chrono>
 #include <functional>
 
@@ -12,6 +13,7 @@ struct RunSettings {
   std::chrono::seconds BuildTimeLimit{60};
   /// If false, lint assumes the device as it was last seen, and no driver runs.
   bool Builds = true;
+  BuildExtras Extras;
   bool UsesCache = true;
   unsigned Jobs = 1;
   /// Told how many programs are done, and of how many. May be empty.

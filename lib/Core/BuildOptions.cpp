@@ -131,10 +131,25 @@ void BuildOptions::append(const BuildOptions &Later) {
     });
   append_range(Macros, Later.Macros);
   append_range(IncludeFolders, Later.IncludeFolders);
+  // Two sources of settings may name the same fragment.
+  erase_if(ForcedIncludes, [&](const std::string &File) {
+    return is_contained(Later.ForcedIncludes, File);
+  });
   append_range(ForcedIncludes, Later.ForcedIncludes);
   append_range(Flags, Later.Flags);
   append_range(Warnings, Later.Warnings);
   append_range(Spelled, Later.Spelled);
+}
+
+std::string BuildOptions::macrosAsDirectives() const {
+  std::string Text;
+  for (const Macro &Given : Macros)
+    // The comment keeps a final backslash from joining the next line.
+    Text +=
+        Given.Value
+            ? formatv("#define {0} {1} /**/\n", Given.Name, *Given.Value).str()
+            : "#undef " + Given.Name + "\n";
+  return Text;
 }
 
 bool isKernelFile(StringRef File) {

@@ -56,6 +56,9 @@ struct BuildOptions {
   /// Later's language and macros replace these. Its Folder does not.
   void append(const BuildOptions &Later);
 
+  /// Macros as lines of #define and #undef.
+  std::string macrosAsDirectives() const;
+
   Language languageOf(llvm::StringRef File) const;
 };
 

@@ -95,6 +95,8 @@ struct Finding {
   std::vector<Location> Anchors;
   /// The variants that it occurs in; empty for a program that has none.
   std::vector<std::string> Variants;
+  /// The same for the targets, in a run that has several.
+  std::vector<std::string> Targets;
 
   template <typename... Ts>
   Finding &note(Location Where, const char *Format, Ts &&...Values) {
@@ -132,7 +134,7 @@ struct Finding {
 
   auto fields() {
     return std::tie(Rule, Level, Message, At, Notes, Claims, Fixes, Anchors,
-                    Variants);
+                    Variants, Targets);
   }
 };
 

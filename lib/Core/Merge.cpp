@@ -52,7 +52,7 @@ void mergeCompilerFinding(std::vector<Finding> &Findings, Finding Diagnostic) {
 }
 
 void mergeDriverFinding(std::vector<Finding> &Findings, Finding Diagnostic,
-                        StringRef Device) {
+                        StringRef Speaker) {
   // Prefer the very column, for a line that holds several faults.
   Finding *Same = nullptr;
   for (Finding &Known : Findings)
@@ -61,7 +61,7 @@ void mergeDriverFinding(std::vector<Finding> &Findings, Finding Diagnostic,
       Same = &Known;
   if (!Same || (Same->Message == Diagnostic.Message && isFromDriver(*Same) &&
                 Same->At.place() != Diagnostic.At.place())) {
-    Diagnostic.note(Diagnostic.At, "reported by the driver of {0}", Device);
+    Diagnostic.note(Diagnostic.At, "reported by {0}", Speaker);
     Findings.push_back(std::move(Diagnostic));
     return;
   }
@@ -71,10 +71,9 @@ void mergeDriverFinding(std::vector<Finding> &Findings, Finding Diagnostic,
       Same->Rule = BuildErrorRule;
   }
   if (Same->Message == Diagnostic.Message)
-    Same->note(Diagnostic.At, "also reported by the driver of {0}", Device);
+    Same->note(Diagnostic.At, "also reported by {0}", Speaker);
   else
-    Same->note(Diagnostic.At, "the driver of {0} says: {1}", Device,
-               Diagnostic.Message);
+    Same->note(Diagnostic.At, "{0} says: {1}", Speaker, Diagnostic.Message);
 }
 
 void sortAndUnique(std::vector<Finding> &Findings) {
@@ -95,9 +94,10 @@ void sortAndUnique(std::vector<Finding> &Findings) {
       continue;
     }
     Kept.back().Level = std::max(Kept.back().Level, Found.Level);
-    for (std::string &Variant : Found.Variants)
-      if (!is_contained(Kept.back().Variants, Variant))
-        Kept.back().Variants.push_back(std::move(Variant));
+    for (auto Names : {&Finding::Variants, &Finding::Targets})
+      for (std::string &Name : Found.*Names)
+        if (!is_contained(Kept.back().*Names, Name))
+          (Kept.back().*Names).push_back(std::move(Name));
     // An edit to shared code must suit every program that reports it.
     if (!Found.safeFix())
       for (Fix &Offered : Kept.back().Fixes)

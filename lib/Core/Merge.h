@@ -12,10 +12,10 @@ namespace clcheck {
 /// error makes the rule's finding an error, since the file does not compile.
 void mergeCompilerFinding(std::vector<Finding> &Findings, Finding Diagnostic);
 
-/// Adds a diagnostic from the build on Device, or notes it on the finding that
+/// Adds a diagnostic from a build, or notes it on the finding that
 /// already describes the fault.
 void mergeDriverFinding(std::vector<Finding> &Findings, Finding Diagnostic,
-                        llvm::StringRef Device);
+                        llvm::StringRef Speaker);
 
 /// Sorts by place, and keeps one of the findings that several kernels or
 /// programs report for the same header or helper.

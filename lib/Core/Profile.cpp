@@ -1,14 +1,13 @@
 #include "Core/Profile.h"
 #include "Core/Extensions.h"
-#include "Support/Text.h"
+#include "llvm/ADT/STLExtras.h"
 
 namespace clcheck {
 
-llvm::Expected<Profile> Profile::named(llvm::StringRef Name) {
-  if (Name == "generic")
-    return generic();
-  return failure("the profile '{0}' is not known; the choices are: generic",
-                 Name);
+bool Profile::defines(llvm::StringRef Macro) const {
+  return llvm::any_of(Macros, [&](llvm::StringRef Definition) {
+    return Definition.split('=').first == Macro;
+  });
 }
 
 Profile Profile::generic() {

@@ -2,7 +2,6 @@
 #define CLCHECK_CORE_PROFILE_H
 
 #include "llvm/ADT/StringRef.h"
-#include "llvm/Support/Error.h"
 #include <cstdint>
 #include <set>
 #include <string>
@@ -24,15 +23,18 @@ struct Profile {
   std::vector<uint64_t> MaxItemSizes;
   /// In bytes; 0 if the device does not say.
   uint64_t LocalMemory = 0, ConstantMemory = 0, ParameterBytes = 0;
+  /// Such as "sm_90" or "gfx1030", for an offline target that names one.
+  std::string Processor;
+  /// The user's file that it was read from, if any.
+  std::string File;
 
   /// Every Khronos extension and feature, and no vendor's.
   static Profile generic();
-  /// What --profile=Name stands for.
-  static llvm::Expected<Profile> named(llvm::StringRef Name);
 
   bool has(llvm::StringRef Capability) const {
     return Capabilities.contains(std::string_view(Capability));
   }
+  bool defines(llvm::StringRef Macro) const;
   bool operator==(const Profile &) const = default;
 };
 

@@ -10,6 +10,10 @@
 namespace clcheck {
 
 inline constexpr llvm::StringLiteral NoDevice = "none";
+/// In place of a device, for a program that is compiled for its Target.
+inline constexpr llvm::StringLiteral OfflineDevice = "<offline>";
+/// The value of --target that stands for the driver.
+inline constexpr llvm::StringLiteral DeviceTarget = "device";
 
 struct Origin {
   /// Empty for the command line.
@@ -36,8 +40,10 @@ struct Program {
   RuleSelection Rules;
   /// Empty to assume the device that is built on.
   std::optional<Profile> Pinned;
-  /// The value of --device, or NoDevice.
+  /// The value of --device, NoDevice or OfflineDevice.
   std::string Device = "auto";
+  /// The name of an OfflineTarget; empty for a program that has none.
+  std::string Target;
   /// Tells it from other programs of the same file; empty if there are none.
   std::string Variant;
   /// The file of findings that are known and accepted; empty for none.

@@ -9,14 +9,35 @@ namespace clcheck {
 
 enum class Verdict : uint8_t { Undecided, Proved, Fault };
 
+/// What a kernel takes on one target, in bytes.
+struct Resources {
+  static constexpr int64_t Unknown = -1;
+
+  std::string Kernel;
+  /// Of a work-group.
+  int64_t Local = Unknown;
+  int64_t Constant = Unknown;
+  /// Of a work-item.
+  int64_t Private = Unknown, Spills = Unknown;
+  /// Counts: vector registers of a work-item, and waves on a SIMD unit.
+  int64_t Registers = Unknown, Occupancy = Unknown;
+
+  auto fields() {
+    return std::tie(Kernel, Local, Constant, Private, Spills, Registers,
+                    Occupancy);
+  }
+};
+
 struct KernelReport {
   std::string Name;
   Verdict DataRace = Verdict::Undecided;
   Verdict BarrierDivergence = Verdict::Undecided;
   Verdict OutOfBounds = Verdict::Undecided;
+  /// As the source shows it.
+  Resources Needs;
 
   auto fields() {
-    return std::tie(Name, DataRace, BarrierDivergence, OutOfBounds);
+    return std::tie(Name, DataRace, BarrierDivergence, OutOfBounds, Needs);
   }
 };
 
@@ -89,7 +110,10 @@ struct LintResult {
 
 enum class BuildStatus : uint8_t { Passed, Warned, Failed, Crashed };
 
-/// What one device has to say about one program.
+/// What a build is to hand back.
+enum class Product : uint8_t { Nothing, Binary, Llvm, Assembly };
+
+/// What one device or offline target has to say about one program.
 struct BuildResult {
   std::string Target;
   BuildStatus Status = BuildStatus::Passed;
@@ -98,8 +122,19 @@ struct BuildResult {
   std::vector<std::string> Remarks;
   /// What happened, if the status is Crashed.
   std::string Trouble;
+  bool IsOffline = false;
+  std::vector<Resources> Kernels;
+  /// The Product.
+  std::string Output;
 
-  auto fields() { return std::tie(Target, Status, Findings, Remarks, Trouble); }
+  /// "the driver of X" or "the compiler for X".
+  std::string speaker() const {
+    return (IsOffline ? "the compiler for " : "the driver of ") + Target;
+  }
+  auto fields() {
+    return std::tie(Target, Status, Findings, Remarks, Trouble, IsOffline,
+                    Kernels, Output);
+  }
 };
 
 struct ProgramReport {
@@ -113,6 +148,8 @@ struct ProgramReport {
   std::vector<Origin> Origins;
   /// Nothing had to be linted or built again.
   bool IsCached = false;
+  /// For each kernel and target, if it is asked for.
+  std::vector<std::pair<std::string, Resources>> Needs;
 };
 
 /// The outcome of a run, ready to be shown.
@@ -122,7 +159,7 @@ struct Report {
   std::vector<ProgramReport> Programs;
   /// What could not be checked, and why.
   std::vector<std::string> Troubles;
-  /// Why nothing was built, if that is so.
+  /// Why no device was found to build on, if that is so.
   std::string NotBuilt;
   /// The text that was checked, by file.
   TextByFile Sources;

@@ -159,6 +159,26 @@ BuildLog LogReader::read(StringRef Text) {
   return std::move(Result);
 }
 
+void readPtxasFigures(StringRef Text, MutableArrayRef<Resources> Kernels) {
+  Resources *Current = nullptr;
+  for (StringRef Line : split(Text, '\n')) {
+    auto Take = [&](StringRef Pattern, int64_t Resources::*Figure) {
+      if (Groups Parts; Current && Regex(Pattern).match(Line, &Parts))
+        Current->*Figure = number(Parts[1]);
+    };
+    if (StringRef Name = Line.split("Function properties for ").second.trim();
+        !Name.empty()) {
+      Current = find_if(
+          Kernels, [&](const Resources &Next) { return Next.Kernel == Name; });
+      if (Current == Kernels.end())
+        Current = nullptr;
+    }
+    Take("([0-9]+) bytes stack frame", &Resources::Private);
+    Take("([0-9]+) bytes spill stores", &Resources::Spills);
+    Take("Used ([0-9]+) registers", &Resources::Registers);
+  }
+}
+
 BuildLog parseBuildLog(StringRef Text) {
   return Text.trim().empty() ? BuildLog() : LogReader().read(Text);
 }

@@ -1,7 +1,7 @@
 #ifndef CLCHECK_DEVICE_BUILDLOG_H
 #define CLCHECK_DEVICE_BUILDLOG_H
 
-#include "Core/Finding.h"
+#include "Core/Report.h"
 
 namespace clcheck {
 
@@ -14,6 +14,10 @@ struct BuildLog {
 
 /// Reads a build log, or what a driver printed, in any driver's format.
 BuildLog parseBuildLog(llvm::StringRef Text);
+
+/// Fills in what NVIDIA's log says of each kernel under -cl-nv-verbose.
+void readPtxasFigures(llvm::StringRef Text,
+                      llvm::MutableArrayRef<Resources> Kernels);
 
 } // namespace clcheck
 

@@ -68,7 +68,7 @@ void BuildPool::receive(Worker &From, const std::string &Message) {
     From.Current.reset();
     From.Build.reset();
   } else {
-    From.Driver->request(From.Build->request());
+    From.Driver->request(From.Build->request(Settings.Extras));
   }
 }
 
@@ -104,7 +104,7 @@ void BuildPool::advance(Worker &Next) {
     if (Failed)
       abandon(Next, "could not be started: " + toString(std::move(Failed)));
     else if (Next.Build)
-      Next.Driver->request(Next.Build->request());
+      Next.Driver->request(Next.Build->request(Settings.Extras));
   }
 }
 

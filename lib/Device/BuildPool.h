@@ -11,6 +11,7 @@ struct BuildSettings {
   /// The value of --device.
   std::string Choice;
   std::chrono::seconds TimeLimit;
+  BuildExtras Extras;
   /// Asked before each build, for a result that makes it needless.
   std::function<std::optional<BuildResult>(size_t Program, const DeviceInfo &)>
       Recall;

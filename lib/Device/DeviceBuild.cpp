@@ -86,12 +86,7 @@ Error DeviceBuild::stage() {
           "#pragma clang diagnostic ignored \"-Wunknown-warning-option\"\n"
           "#pragma clang diagnostic ignored \"-W{0}\"\n",
           Warning);
-  for (const Macro &Defined : Given.Macros)
-    // The comment keeps a final backslash from joining the next line.
-    Text += Defined.Value ? formatv("#define {0} {1} /**/\n", Defined.Name,
-                                    *Defined.Value)
-                                .str()
-                          : "#undef " + Defined.Name + "\n";
+  Text += Given.macrosAsDirectives();
   for (const std::string &File : Given.ForcedIncludes)
     if (Error Failed = addInclude(File, nullptr))
       return Failed;
@@ -103,8 +98,17 @@ Error DeviceBuild::stage() {
   return addIncludeFolder(normalPath(".", Given.Folder));
 }
 
-BuildRequest DeviceBuild::request() const {
-  return {Device->Index, Text, Options + (ForcesWarnings ? " -Werror" : "")};
+BuildRequest DeviceBuild::request(BuildExtras Extras) const {
+  DriverFamily Family = familyOf(*Device);
+  // Oclgrind hands out kernels that crash when they are asked for their names.
+  BuildRequest Request{
+      Device->Index, Text, Options, Extras.Wanted == Product::Binary,
+      Extras.WantsResources && Family != DriverFamily::Oclgrind};
+  if (ForcesWarnings)
+    Request.Options += " -Werror";
+  if (Extras.WantsResources && Family == DriverFamily::Nvidia)
+    Request.Options += " -cl-nv-verbose";
+  return Request;
 }
 
 Location DeviceBuild::translate(const Location &Logged) const {
@@ -135,6 +139,13 @@ std::optional<BuildResult> DeviceBuild::interpret(const BuildReply &Reply,
       parseBuildLog(Reply.Log + "\n" + ForcedLog + "\n" + Output.str());
   BuildResult Result{Device->Name, BuildStatus::Passed, std::move(Log.Findings),
                      std::move(Log.Remarks)};
+  Result.Output = Reply.Binary;
+  // PoCL gives the same figure for every kernel.
+  if (familyOf(*Device) != DriverFamily::Pocl)
+    for (const KernelInfo &Kernel : Reply.Kernels)
+      Result.Kernels.push_back(
+          {.Kernel = Kernel.Name, .Private = Kernel.PrivateMemory});
+  readPtxasFigures(Reply.Log, Result.Kernels);
   auto IsError = [](const Finding &Found) {
     return Found.Level == Severity::Error;
   };

@@ -8,6 +8,14 @@
 
 namespace clcheck {
 
+/// What is asked of a build beside its diagnostics.
+struct BuildExtras {
+  Product Wanted = Product::Nothing;
+  bool WantsResources = false;
+
+  bool any() const { return Wanted != Product::Nothing || WantsResources; }
+};
+
 /// The build of one program on one device: what to ask the driver, and what
 /// its answers mean.
 class DeviceBuild {
@@ -17,7 +25,7 @@ public:
                                              const DeviceInfo &Device,
                                              llvm::StringRef Folder);
 
-  BuildRequest request() const;
+  BuildRequest request(BuildExtras Extras) const;
 
   /// Output is what the driver printed meanwhile. Empty if request() must be
   /// sent once more.

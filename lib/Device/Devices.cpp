@@ -99,7 +99,7 @@ Profile profileOf(const DeviceInfo &Device) {
 
   for (const std::string &Name :
        concat<const std::string>(Device.Extensions, Device.Features))
-    if (all_of(Name, [](char C) { return isAlnum(C) || C == '_'; }))
+    if (isIdentifier(Name))
       Result.Capabilities.insert(Name);
   if (Device.HasDoubles)
     Result.Capabilities.insert("cl_khr_fp64");

@@ -17,14 +17,6 @@ namespace clcheck {
 
 static constexpr StringLiteral OutputName = "/output";
 
-static std::string driverPath() {
-  SmallString<256> Path(sys::fs::getMainExecutable(
-      "clcheck", reinterpret_cast<void *>(&queryInventory)));
-  sys::path::remove_filename(Path);
-  sys::path::append(Path, "clcheck-driver");
-  return Path.str().str();
-}
-
 static void becomeDriver(int Socket, const std::string &Executable,
                          const std::string &Folder) {
   int Kept = fcntl(Socket, F_DUPFD_CLOEXEC, DriverSocket + 1);
@@ -46,10 +38,9 @@ static void becomeDriver(int Socket, const std::string &Executable,
 
 Expected<std::unique_ptr<DriverProcess>>
 DriverProcess::start(std::chrono::seconds TimeLimit) {
-  std::string Executable = driverPath();
-  if (!sys::fs::can_execute(Executable))
-    return failure("{0} is missing; it must be installed beside clcheck",
-                   Executable);
+  Expected<std::string> Executable = helperPath("clcheck-driver");
+  if (!Executable)
+    return Executable.takeError();
   // PoCL puts its folder on a command line, unquoted.
   SmallString<128> Temporary;
   sys::path::system_temp_directory(/*erasedOnReboot=*/true, Temporary);
@@ -64,7 +55,7 @@ DriverProcess::start(std::chrono::seconds TimeLimit) {
   std::unique_ptr<DriverProcess> Driver(
       new DriverProcess(Folder.str().str(), TimeLimit));
   if (Error Failed = ChildProcess::start([&](int Socket) {
-                       becomeDriver(Socket, Executable, Driver->Folder);
+                       becomeDriver(Socket, *Executable, Driver->Folder);
                      }).moveInto(Driver->Child))
     return Failed;
   Driver->Child->expectMessageWithin(TimeLimit);

@@ -16,6 +16,19 @@ inline constexpr int DriverSocket = 3;
 
 enum class DeviceType : uint8_t { Gpu, Accelerator, Cpu, Other };
 
+/// From the bits of CL_DEVICE_TYPE.
+inline DeviceType deviceTypeOf(uint64_t Bits) {
+  constexpr uint64_t Cpu = 2;
+  constexpr uint64_t Gpu = 4;
+  constexpr uint64_t Accelerator = 8;
+  // A simulator claims to be everything.
+  if (Bits & Gpu)
+    return Bits & Cpu ? DeviceType::Other : DeviceType::Gpu;
+  if (Bits & Cpu)
+    return DeviceType::Cpu;
+  return Bits & Accelerator ? DeviceType::Accelerator : DeviceType::Other;
+}
+
 struct DeviceInfo {
   /// Counts the devices of all platforms.
   uint32_t Index = 0;
@@ -78,8 +91,20 @@ struct Inventory {
 struct BuildRequest {
   uint32_t Device = 0;
   std::string Source, Options;
+  bool WantsBinary = false;
+  bool WantsKernels = false;
 
-  auto fields() { return std::tie(Device, Source, Options); }
+  auto fields() {
+    return std::tie(Device, Source, Options, WantsBinary, WantsKernels);
+  }
+};
+
+struct KernelInfo {
+  std::string Name;
+  /// In bytes; negative if the driver does not say.
+  int64_t PrivateMemory = -1;
+
+  auto fields() { return std::tie(Name, PrivateMemory); }
 };
 
 struct BuildReply {
@@ -87,8 +112,10 @@ struct BuildReply {
   std::string FailedCall;
   int32_t Status = 0;
   std::string Log;
+  std::string Binary;
+  std::vector<KernelInfo> Kernels;
 
-  auto fields() { return std::tie(FailedCall, Status, Log); }
+  auto fields() { return std::tie(FailedCall, Status, Log, Binary, Kernels); }
 };
 
 } // namespace clcheck

@@ -1,7 +1,11 @@
 #include "Frontend/Invocation.h"
 #include "Core/Extensions.h"
 #include "Support/Paths.h"
-#include "llvm/ADT/STLExtras.h"
+#include "clang/Basic/MacroBuilder.h"
+#include "clang/Basic/TargetInfo.h"
+#include "clang/Frontend/CompilerInstance.h"
+#include "clang/Lex/PreprocessorOptions.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 
 using namespace llvm;
@@ -53,7 +57,9 @@ static std::string prelude(const Profile &Device, unsigned Version,
               : "#include \"opencl-c.h\"\n"
                 "#include \"khronos-extensions.clh\"\n"
                 "#pragma OPENCL EXTENSION all : disable\n";
-  for (StringRef Name : {"__SPIR", "__SPIR__", "__SPIR64", "__SPIR64__"})
+  // By the last, code that is shared with CUDA would think that it is CUDA.
+  for (StringRef Name :
+       {"__SPIR", "__SPIR__", "__SPIR64", "__SPIR64__", "__CUDA_ARCH__"})
     Text += formatv("#undef {0}\n", Name);
   if (!Device.has("__opencl_c_images"))
     Text += "#undef __IMAGE_SUPPORT__\n";
@@ -62,18 +68,72 @@ static std::string prelude(const Profile &Device, unsigned Version,
   return Text;
 }
 
+static void addCodeOptions(const BuildOptions &Options, const Profile &Device,
+                           StringRef Triple,
+                           std::vector<std::string> &Arguments) {
+  if (Triple.empty()) {
+    // No pass runs. The level only makes Clang emit plain inline functions.
+    append_values(Arguments, "-triple", "spir64", "-O1",
+                  "-disable-lifetime-markers", "-ffp-contract=off");
+    copy_if(Options.Flags, std::back_inserter(Arguments), affectsParsing);
+    return;
+  }
+  append_values(Arguments, "-triple", Triple.str(), "-O2", "-ffp-contract=on",
+                "-mcode-object-version=5");
+  if (Triple.starts_with("spirv"))
+    Arguments.emplace_back("-disable-lifetime-markers");
+  if (!Device.Processor.empty())
+    append_values(Arguments, "-target-cpu", Device.Processor);
+  if (Triple.starts_with("nvptx"))
+    append_values(Arguments, "-target-feature", "+ptx88");
+  // The others are hints that a compiler may ignore, or for the back end.
+  for (const std::string &Flag : Options.Flags)
+    if (affectsParsing(Flag) ||
+        is_contained<StringRef>({"-cl-fp32-correctly-rounded-divide-sqrt",
+                                 "-cl-kernel-arg-info", "-cl-mad-enable",
+                                 "-cl-no-signed-zeros",
+                                 "-cl-unsafe-math-optimizations"},
+                                Flag))
+      Arguments.push_back(Flag);
+}
+
+void addVendorTarget(clang::CompilerInstance &Compiler, const Profile &Device) {
+  if (!Device.defines("__AMDGCN__"))
+    return;
+  // The target keeps a reference, and a process lints for one profile.
+  static clang::TargetOptions Options;
+  Options = {};
+  Options.Triple = "amdgcn-amd-amdhsa";
+  Options.CPU = Device.Processor.empty() ? "gfx900" : Device.Processor;
+  clang::TargetInfo *Vendor =
+      clang::TargetInfo::CreateTargetInfo(Compiler.getDiagnostics(), Options);
+  Compiler.setAuxTarget(Vendor);
+  if (Device.Processor.empty())
+    return;
+  std::string Definitions;
+  raw_string_ostream OS(Definitions);
+  clang::MacroBuilder Macros(OS);
+  Vendor->getTargetDefines(Compiler.getLangOpts(), Macros);
+  // In front, so that the user's -D and -U win.
+  auto &Known = Compiler.getPreprocessorOpts().Macros;
+  for (StringRef Line : split(Definitions, '\n'))
+    if (Line.consume_front("#define "))
+      Known.emplace(
+          Known.begin(),
+          (Line.split(' ').first + "=" + Line.split(' ').second).str(),
+          /*IsUndef=*/false);
+}
+
 std::vector<std::string> compilerArguments(const Program &Source,
                                            const Profile &Device,
-                                           Declarations Builtins) {
+                                           Declarations Builtins,
+                                           StringRef Triple) {
   Language Lang = Source.language();
   std::vector<std::string> Arguments = {
-      "-triple", "spir64", "-x", Lang.IsCpp ? "clcpp" : "cl",
-      ("-cl-std=" + Lang.Standard).str(), "-nostdsysteminc", "-nobuiltininc",
-      "-fparse-all-comments", "-ferror-limit", "200", "-fno-caret-diagnostics",
-      // No pass runs. The level only makes Clang emit plain inline functions.
-      "-O1", "-disable-lifetime-markers", "-relaxed-aliasing",
-      "-ffp-contract=off", "-debug-info-kind=line-tables-only",
-      "-fdebug-compilation-dir=/",
+      "-x", Lang.IsCpp ? "clcpp" : "cl", ("-cl-std=" + Lang.Standard).str(),
+      "-nostdsysteminc", "-nobuiltininc", "-fparse-all-comments",
+      "-ferror-limit", "200", "-fno-caret-diagnostics", "-relaxed-aliasing",
+      "-debug-info-kind=line-tables-only", "-fdebug-compilation-dir=/",
       // Drivers accept what these groups describe, so analysis should go on.
       "-Wno-error=incompatible-pointer-types",
       "-Wno-error=incompatible-function-pointer-types",
@@ -93,7 +153,7 @@ std::vector<std::string> compilerArguments(const Program &Source,
   Arguments.push_back(Extensions);
 
   const BuildOptions &Options = Source.Options;
-  copy_if(Options.Flags, std::back_inserter(Arguments), affectsParsing);
+  addCodeOptions(Options, Device, Triple, Arguments);
   append_range(Arguments, Options.Warnings);
   for (const Macro &Given : Options.Macros)
     Arguments.push_back(Given.Value ? "-D" + Given.Name + "=" + *Given.Value

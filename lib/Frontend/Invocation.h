@@ -7,6 +7,10 @@
 #include "Core/Program.h"
 #include "llvm/Support/VirtualFileSystem.h"
 
+namespace clang {
+class CompilerInstance;
+} // namespace clang
+
 namespace clcheck {
 
 /// Where the headers carried in the binary appear.
@@ -19,10 +23,16 @@ enum class Declarations : uint8_t {
   Complete,
 };
 
-/// Arguments for clang -cc1, without the input file.
+/// Arguments for clang -cc1, without the input file. Triple is the machine to
+/// generate code for, or empty for lint's own.
 std::vector<std::string> compilerArguments(const Program &Source,
                                            const Profile &Device,
-                                           Declarations Builtins);
+                                           Declarations Builtins,
+                                           llvm::StringRef Triple);
+
+/// Lets a program that is linted for an AMD profile use that machine's macros
+/// and built-ins.
+void addVendorTarget(clang::CompilerInstance &Compiler, const Profile &Device);
 
 /// The user's files, plus BuiltinFolder.
 llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem>

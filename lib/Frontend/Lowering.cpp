@@ -5,6 +5,7 @@
 #include "clang/AST/DeclGroup.h"
 #include "clang/AST/Expr.h"
 #include "clang/AST/GlobalDecl.h"
+#include "clang/Basic/Builtins.h"
 #include "clang/CodeGen/ModuleBuilder.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "llvm/IR/Constants.h"
@@ -105,6 +106,22 @@ static bool hasLooseTypes(const ASTContext &Context) {
   });
 }
 
+/// A vendor's built-ins cannot be lowered for lint's machine. As plain calls,
+/// the analyses take them to do anything.
+static void demoteVendorBuiltins(ASTContext &Context) {
+  if (!Context.getAuxTargetInfo())
+    return;
+  for (Decl *Next : Context.getTranslationUnitDecl()->decls()) {
+    auto *Function = dyn_cast<FunctionDecl>(Next);
+    if (!Function ||
+        !Context.BuiltinInfo.isAuxBuiltinID(Function->getBuiltinID()) ||
+        Context.BuiltinInfo.hasCustomTypechecking(Function->getBuiltinID()))
+      continue;
+    Function->dropAttr<BuiltinAttr>();
+    Function->setImplicit(false);
+  }
+}
+
 std::unique_ptr<LoweredProgram> lower(ParsedProgram &Parsed,
                                       ArrayRef<const FunctionDecl *> Kernels) {
   CompilerInstance &Compiler = Parsed.compiler();
@@ -113,6 +130,7 @@ std::unique_ptr<LoweredProgram> lower(ParsedProgram &Parsed,
   Diagnostics.Reset(/*soft=*/true);
   Compiler.getCodeGenOpts().EmitDeclMetadata = true;
 
+  demoteVendorBuiltins(Parsed.context());
   auto Lowered = std::make_unique<LoweredProgram>();
   std::unique_ptr<CodeGenerator> Generator =
       CreateLLVMCodeGen(Compiler, "program", Lowered->Context);

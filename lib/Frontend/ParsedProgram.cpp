@@ -105,7 +105,7 @@ ParsedProgram::~ParsedProgram() {
 llvm::Error ParsedProgram::run(Declarations Builtins,
                                llvm::function_ref<void()> BeforeParsing) {
   std::vector<std::string> Arguments =
-      compilerArguments(Source, Device, Builtins);
+      compilerArguments(Source, Device, Builtins, Triple);
   Arguments.push_back(Source.File);
   std::vector<const char *> Pointers;
   Pointers.reserve(Arguments.size());
@@ -135,8 +135,11 @@ llvm::Error ParsedProgram::run(Declarations Builtins,
       Source.File, static_cast<off_t>(Source.Text.size()), 0);
 
   auto Parse = std::make_unique<ParseAction>(TopLevel);
-  if (!Compiler->createTarget() ||
-      !Parse->BeginSourceFile(*Compiler, Compiler->getFrontendOpts().Inputs[0]))
+  if (!Compiler->createTarget())
+    return Refusal();
+  if (Triple.empty())
+    addVendorTarget(*Compiler, Device);
+  if (!Parse->BeginSourceFile(*Compiler, Compiler->getFrontendOpts().Inputs[0]))
     return Refusal();
   Action = std::move(Parse);
   Compiler->getPreprocessor().addPPCallbacks(
@@ -162,11 +165,13 @@ bool ParsedProgram::lacksDeclarations() const {
 }
 
 Expected<std::unique_ptr<ParsedProgram>>
-ParsedProgram::parse(const Program &Source, const Profile &Device) {
+ParsedProgram::parse(const Program &Source, const Profile &Device,
+                     StringRef Triple) {
   std::unique_ptr<ParsedProgram> Parsed;
   for (Declarations Builtins :
        {Declarations::OnDemand, Declarations::Complete}) {
     Parsed.reset(new ParsedProgram(Source, Device));
+    Parsed->Triple = Triple;
     if (llvm::Error Failed = Parsed->run(Builtins))
       return Failed;
     if (!Parsed->lacksDeclarations())

@@ -38,8 +38,10 @@ struct Directives {
 class ParsedProgram {
 public:
   /// Compile errors are diagnostics; this fails only if Clang cannot run.
+  /// Triple is the machine to generate code for, or empty for lint.
   static llvm::Expected<std::unique_ptr<ParsedProgram>>
-  parse(const Program &Source, const Profile &Device);
+  parse(const Program &Source, const Profile &Device,
+        llvm::StringRef Triple = "");
 
   /// Parses up to a place, and tells Consumer what may be written there. File
   /// is one of the program's, and Column counts bytes.
@@ -86,6 +88,7 @@ private:
 
   const Program &Source;
   const Profile &Device;
+  llvm::StringRef Triple;
   llvm::IntrusiveRefCntPtr<RecordingFiles> Files =
       llvm::makeIntrusiveRefCnt<RecordingFiles>(Source.Unsaved);
   std::unique_ptr<clang::CompilerInstance> Compiler;

@@ -1,4 +1,5 @@
 #include "Output/Json.h"
+#include "Output/ResourceTable.h"
 #include "Support/Paths.h"
 
 using namespace llvm;
@@ -27,10 +28,23 @@ static void writeFinding(json::OStream &Json, const Finding &Found) {
   writePlaced(Json, Found.Message, Found.At);
   if (!Found.Variants.empty())
     Json.attribute("variants", jsonTexts(Found.Variants));
+  if (!Found.Targets.empty())
+    Json.attribute("targets", jsonTexts(Found.Targets));
   Json.attributeArray("notes", [&] {
     for (const Note &Added : Found.Notes)
       Json.object([&] { writePlaced(Json, Added.Message, Added.At); });
   });
+}
+
+static void writeResources(json::OStream &Json, const ProgramReport &Entry) {
+  for (const auto &[Target, Needs] : Entry.Needs)
+    Json.object([&] {
+      Json.attribute("kernel", jsonText(Needs.Kernel));
+      Json.attribute("target", jsonText(Target));
+      for (const ResourceColumn &Column : ResourceColumns)
+        if (Needs.*Column.Figure != Resources::Unknown)
+          Json.attribute(Column.JsonKey, Needs.*Column.Figure);
+    });
 }
 
 static void writeProgram(json::OStream &Json, const ProgramReport &Entry) {
@@ -48,6 +62,8 @@ static void writeProgram(json::OStream &Json, const ProgramReport &Entry) {
           Json.attribute("remarks", jsonTexts(Build.Remarks));
       });
   });
+  if (!Entry.Needs.empty())
+    Json.attributeArray("resources", [&] { writeResources(Json, Entry); });
   Json.attributeArray("kernels", [&] {
     for (const KernelReport &Kernel : Entry.Kernels)
       Json.object([&] {

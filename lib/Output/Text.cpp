@@ -1,4 +1,5 @@
 #include "Output/Text.h"
+#include "Output/ResourceTable.h"
 #include "Support/Paths.h"
 #include "Support/Text.h"
 #include "llvm/ADT/MapVector.h"
@@ -91,11 +92,14 @@ static std::string countFindings(const Report &Outcome) {
     Counts.push_back(counted(Outcome.Findings.size() - Errors, "warning"));
   size_t Fixable = count_if(Outcome.Findings, std::mem_fn(&Finding::safeFix));
   std::set<StringRef> Files;
-  for (const ProgramReport &Entry : Outcome.Programs)
+  std::set<std::pair<StringRef, StringRef>> Variants;
+  for (const ProgramReport &Entry : Outcome.Programs) {
     Files.insert(Entry.File);
+    Variants.emplace(Entry.File, Entry.Variant);
+  }
   std::vector<std::string> Remarks;
-  if (Files.size() < Outcome.Programs.size())
-    Remarks.push_back(counted(Outcome.Programs.size(), "variant"));
+  if (Files.size() < Variants.size())
+    Remarks.push_back(counted(Variants.size(), "variant"));
   if (Outcome.Known)
     Remarks.push_back(formatv("{0} more in the baseline", Outcome.Known));
   if (Fixable)
@@ -107,24 +111,31 @@ static std::string countFindings(const Report &Outcome) {
 
 /// Each device is named once, under the worst that happened on it.
 static std::string describeBuilds(const Report &Outcome) {
-  MapVector<StringRef, BuildStatus> Worst;
-  for (const ProgramReport &Entry : Outcome.Programs)
-    for (const BuildResult &Build : Entry.Builds)
-      Worst[Build.Target] = std::max(Worst[Build.Target], Build.Status);
+  MapVector<std::pair<StringRef, unsigned>, BuildStatus> Worst;
+  for (const ProgramReport &Entry : Outcome.Programs) {
+    for (const BuildResult &Build : Entry.Builds) {
+      BuildStatus &Reached = Worst[{Build.Target, Build.IsOffline}];
+      Reached = std::max(Reached, Build.Status);
+    }
+  }
   if (Worst.empty())
     return Outcome.NotBuilt.empty() ? "; not built"
                                     : "; nothing was built: no OpenCL device";
-  static constexpr std::pair<BuildStatus, StringRef> Phrases[] = {
-      {BuildStatus::Passed, "built on"},
-      {BuildStatus::Warned, "built with warnings on"},
-      {BuildStatus::Failed, "build failed on"},
-      {BuildStatus::Crashed, "driver failed on"}};
+  static constexpr std::tuple<BuildStatus, bool, StringRef> Phrases[] = {
+      {BuildStatus::Passed, false, "built on"},
+      {BuildStatus::Passed, true, "compiled for"},
+      {BuildStatus::Warned, false, "built with warnings on"},
+      {BuildStatus::Warned, true, "compiled with warnings for"},
+      {BuildStatus::Failed, false, "build failed on"},
+      {BuildStatus::Failed, true, "compilation failed for"},
+      {BuildStatus::Crashed, false, "driver failed on"},
+      {BuildStatus::Crashed, true, "could not be compiled for"}};
   std::string Text;
-  for (auto [Status, Phrase] : Phrases) {
+  for (auto [Status, IsOffline, Phrase] : Phrases) {
     std::vector<std::string> Targets;
     for (const auto &[Target, Reached] : Worst)
-      if (Reached == Status)
-        Targets.push_back(Target.str());
+      if (Reached == Status && Target.second == IsOffline)
+        Targets.push_back(Target.first.str());
     if (!Targets.empty())
       Text += formatv("; {0} {1}", Phrase, listed(Targets));
   }
@@ -161,8 +172,9 @@ void TextPrinter::print() {
     for (const BuildResult &Build : Entry.Builds)
       for (const std::string &Remark : Build.Remarks)
         printLine({Entry.File}, "note", raw_ostream::CYAN,
-                  "the driver of " + Build.Target + " says: " + Remark);
+                  Build.speaker() + " says: " + Remark);
   }
+  printResources(Outcome, OS);
   if (!Outcome.Programs.empty())
     OS << summaryOf(Outcome) << '\n';
 }

@@ -88,7 +88,7 @@ static Error addOptions(ArrayRef<std::string> Command, BuildOptions &Options) {
 /// libTooling prints what it cannot parse, and refuses keys that it does not
 /// know. So it is handed the entries in plain form.
 static Expected<std::string> plainEntries(StringRef Text, StringRef Folder) {
-  Expected<json::Value> Root = json::parse(Text);
+  Expected<json::Value> Root = parseJson(Text);
   if (!Root)
     return Root.takeError();
   if (!Root->getAsArray())

@@ -1,4 +1,5 @@
 #include "Project/Configuration.h"
+#include "Device/ProfileFile.h"
 #include "Project/YamlTree.h"
 #include "Support/Paths.h"
 #include "Support/SourceFiles.h"
@@ -188,7 +189,8 @@ Section Reader::readSection(const YamlTree &Node, ArrayRef<StringRef> OwnKeys) {
     else if (Entry.Key == "rules")
       readRules(Entry, Result.Given.Rules);
     else if (Entry.Key == "profile")
-      check(Entry, Profile::named(textOf(Entry)).moveInto(Result.Given.Pinned));
+      check(Entry, loadProfile(textOf(Entry), Into.Folder)
+                       .moveInto(Result.Given.Pinned));
     else if (Entry.Key == "device")
       Result.Given.Device = textOf(Entry);
     else if (Entry.Key == "launch")

@@ -32,6 +32,32 @@ std::string Recipe::problem() const {
   return "";
 }
 
+static std::vector<Program> forEachTarget(ArrayRef<Program> Programs,
+                                          const Settings &CommandLine) {
+  bool Builds = CommandLine.Device != NoDevice;
+  std::vector<Program> Result;
+  for (const Program &Source : Programs) {
+    if (CommandLine.Targets.empty() || CommandLine.TargetsDevice ||
+        (Builds && !CommandLine.Device.empty()))
+      Result.push_back(Source);
+    if (CommandLine.TargetsDevice && Builds && Source.Device == NoDevice)
+      Result.back().Device = "auto";
+    for (const OfflineTarget &Target : CommandLine.Targets) {
+      Program &Added = Result.emplace_back(Source);
+      Added.Target = Target.Name;
+      Added.Pinned = Target.profile(CommandLine.Pinned);
+      Added.Device = Builds ? OfflineDevice : NoDevice;
+    }
+  }
+  // A device older than the default language gets its own.
+  for (Program &Source : Result)
+    if (Source.Pinned && !Source.Options.Stated &&
+        Source.Pinned->DeviceVersion < Language().Version)
+      Source.Options.Stated = cantFail(Language::parse(
+          Source.Pinned->DeviceVersion == 100 ? "CL1.0" : "CL1.1"));
+  return Result;
+}
+
 std::vector<Program> Recipe::programs(const Settings &CommandLine) const {
   Program Base;
   Base.File = File;
@@ -70,13 +96,13 @@ std::vector<Program> Recipe::programs(const Settings &CommandLine) const {
     }
     Fragments.applyTo(Source);
   }
-  return Programs;
+  return forEachTarget(Programs, CommandLine);
 }
 
 void nameVariants(MutableArrayRef<Program> Programs) {
-  std::map<StringRef, std::vector<Program *>> ByFile;
+  std::map<std::pair<StringRef, StringRef>, std::vector<Program *>> ByFile;
   for (Program &Source : Programs)
-    ByFile[Source.File].push_back(&Source);
+    ByFile[{Source.File, Source.Target}].push_back(&Source);
   for (const auto &[File, Kin] : ByFile) {
     for (Program *Source : Kin) {
       if (Kin.size() == 1 || !Source->Variant.empty())

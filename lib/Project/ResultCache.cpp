@@ -65,8 +65,9 @@ std::string ResultCache::keyOfLint(const Program &Source, const Profile &Device,
       .add(Identity, WantsVerdicts, Source.Kernel, Source.Facts.spelled(),
            join(Source.Rules.names(), ","))
       .add(Device.Name, Device.DeviceVersion, join(Device.Capabilities, " "),
-           Device.Macros, Device.MaxGroupSize, Device.MaxItemSizes,
-           Device.LocalMemory, Device.ConstantMemory, Device.ParameterBytes)
+           Device.Macros, Device.Processor, Device.MaxGroupSize,
+           Device.MaxItemSizes, Device.LocalMemory, Device.ConstantMemory,
+           Device.ParameterBytes)
       .addProgram(Source)
       .finish();
 }
@@ -91,6 +92,14 @@ std::string ResultCache::keyOfBuild(const Program &Source,
   return KeyBuilder()
       .add(Identity, Stable, driverEnvironment(), Before.reachOf(Source))
       .addProgram(Source)
+      .finish();
+}
+
+std::string ResultCache::keyOfCompile(const Program &Source,
+                                      const Profile &Device) {
+  return KeyBuilder()
+      .add(keyOfLint(Source, Device, /*WantsVerdicts=*/false),
+           Before.reachOf(Source))
       .finish();
 }
 

@@ -16,6 +16,8 @@ public:
   std::string keyOfLint(const Program &Source, const Profile &Device,
                         bool WantsVerdicts) const;
   std::string keyOfBuild(const Program &Source, const DeviceInfo &Device);
+  /// For the offline compiler, with the profile of its target.
+  std::string keyOfCompile(const Program &Source, const Profile &Device);
 
   std::optional<LintResult> findLint(llvm::StringRef Key);
   std::optional<BuildResult> findBuild(llvm::StringRef Key);

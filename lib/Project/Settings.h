@@ -2,6 +2,7 @@
 #define CLCHECK_PROJECT_SETTINGS_H
 
 #include "Core/Program.h"
+#include "Device/OfflineTarget.h"
 
 namespace clcheck {
 
@@ -16,6 +17,13 @@ struct Settings {
   std::optional<Profile> Pinned;
   /// Empty for no change.
   std::string Device, Baseline, Kernel;
+  /// Each makes a program of its own. Only the command line has any.
+  std::vector<OfflineTarget> Targets;
+  /// Whether the device is among the targets.
+  bool TargetsDevice = false;
+  /// A file that is a program of its own does not stand for others that it is a
+  /// fragment of.
+  bool PrefersOwnProgram = false;
 
   void applyTo(Program &Target) const;
 };

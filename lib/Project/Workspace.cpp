@@ -143,8 +143,14 @@ void Workspace::addFile(const std::string &File, bool IsNamed,
   if (Project.isBroken(File))
     return;
   const RecipesByFile &ByPart = declaredAround(File).ByPart;
-  if (auto Holders = ByPart.find(identityOf(File)); Holders != ByPart.end())
-    return Chosen.insert_range(Holders->second);
+  if (auto Holders = ByPart.find(identityOf(File)); Holders != ByPart.end()) {
+    auto Own = make_filter_range(Holders->second, [&](const Recipe &Plan) {
+      return identityOf(Plan.File) == identityOf(File);
+    });
+    return CommandLine.PrefersOwnProgram && !Own.empty()
+               ? Chosen.insert_range(Own)
+               : Chosen.insert_range(Holders->second);
+  }
   if (Project.isExcluded(File)) {
     if (IsNamed)
       Result.Notices.push_back(

@@ -213,7 +213,7 @@ void Server::handleRequest(StringRef Method, const json::Value &Id,
                     "the position is missing or malformed");
     if (Error Failed =
             ChildProcess::start([&](int Socket) {
-              limitResources(Socket);
+              limitResources();
               wire::send(
                   Socket,
                   formatv("{0}", answer(Ask, About.file(), About.text(),

@@ -103,6 +103,16 @@ std::string cachePath(StringRef Name) {
   return Path.str().str();
 }
 
+Expected<std::string> helperPath(StringRef Name) {
+  std::string Path =
+      normalPath(Name, sys::path::parent_path(sys::fs::getMainExecutable(
+                           "clcheck", reinterpret_cast<void *>(&helperPath))));
+  if (!sys::fs::exists(Path))
+    return createStringError(Path +
+                             " is missing; it must be installed with clcheck");
+  return Path;
+}
+
 Error replaceContents(StringRef Path, StringRef Contents) {
   using namespace sys::fs;
   file_status Before;
@@ -128,6 +138,26 @@ Error replaceContents(StringRef Path, StringRef Contents) {
     Failed = setPermissions(Draft->FD, Before.permissions());
   return Failed ? joinErrors(errorCodeToError(Failed), Draft->discard())
                 : Draft->keep(Path);
+}
+
+Error writeOutput(StringRef Path, StringRef Contents) {
+  std::error_code Failed;
+  if (Path == "-") {
+    outs() << Contents;
+  } else if (sys::fs::exists(Path) && !sys::fs::is_regular_file(Path)) {
+    raw_fd_ostream OS(Path, Failed);
+    if (!Failed) {
+      OS << Contents;
+      OS.flush();
+      Failed = OS.error();
+      OS.clear_error();
+    }
+  } else {
+    Failed = errorToErrorCode(writeFile(realPath(normalPath(Path)), Contents));
+  }
+  return Failed ? createStringError("cannot write " + Path + ": " +
+                                    Failed.message())
+                : Error::success();
 }
 
 Error writeFile(StringRef Path, StringRef Contents) {

@@ -39,8 +39,16 @@ std::string stampOf(llvm::StringRef File);
 /// name ends in its format's version.
 std::string cachePath(llvm::StringRef Name);
 
+/// A file that is installed with clcheck, by its path from the program's
+/// folder.
+llvm::Expected<std::string> helperPath(llvm::StringRef Name);
+
 /// Replaces a file's contents in one step.
 llvm::Error writeFile(llvm::StringRef Path, llvm::StringRef Contents);
+
+/// The same for what the user names as output: "-", a pipe and a link are
+/// written to, not replaced. The error names the file.
+llvm::Error writeOutput(llvm::StringRef Path, llvm::StringRef Contents);
 
 /// The same for a file of the user's: its mode and owner stay, and one that is
 /// read-only is refused.

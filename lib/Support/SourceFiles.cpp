@@ -99,19 +99,48 @@ std::string asUtf8(StringRef Text) {
   return Converted;
 }
 
-Expected<std::string> readTextFile(StringRef Path) {
+Expected<json::Value> parseJson(StringRef Text) {
+  constexpr int MostLevels = 200;
+  int Depth = 0;
+  bool InString = false;
+  for (size_t At = 0; At < Text.size() && Depth <= MostLevels; ++At) {
+    if (Text[At] == '"')
+      InString = !InString;
+    else if (InString)
+      At += Text[At] == '\\';
+    else
+      Depth += StringRef("[{").contains(Text[At]) -
+               StringRef("]}").contains(Text[At]);
+  }
+  if (Depth > MostLevels)
+    return failure("it is nested more than {0} levels deep", MostLevels);
+  return json::parse(Text);
+}
+
+std::string decodeSource(StringRef Bytes) {
+  std::string Converted;
+  if (ArrayRef<char> Units(Bytes.begin(), Bytes.end());
+      hasUTF16ByteOrderMark(Units) && Bytes.size() % 2 == 0 &&
+      convertUTF16ToUTF8String(Units, Converted))
+    Bytes = Converted;
+  return Bytes.rtrim(StringRef("\0\x1A", 2)).str();
+}
+
+Expected<std::string> readSource(StringRef Path) {
   auto Contents = MemoryBuffer::getFile(Path);
   if (!Contents)
     return failure("cannot read {0}: {1}", displayPath(Path),
                    Contents.getError().message());
-  StringRef Text = (*Contents)->getBuffer();
-  std::string Converted;
-  if (ArrayRef<char> Bytes(Text.begin(), Text.end());
-      hasUTF16ByteOrderMark(Bytes) &&
-      convertUTF16ToUTF8String(Bytes, Converted))
-    Text = Converted;
+  return decodeSource((*Contents)->getBuffer());
+}
+
+Expected<std::string> readTextFile(StringRef Path) {
+  Expected<std::string> Contents = readSource(Path);
+  if (!Contents)
+    return Contents;
+  StringRef Text = *Contents;
   Text.consume_front(Bom);
-  return asUtf8(Text.rtrim(StringRef("\0\x1A", 2)));
+  return asUtf8(Text);
 }
 
 } // namespace clcheck

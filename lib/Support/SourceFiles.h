@@ -7,6 +7,10 @@
 #include <string>
 #include <vector>
 
+namespace llvm::json {
+class Value;
+} // namespace llvm::json
+
 namespace clcheck {
 
 /// A file's lines, which end as they do for Clang: at LF, CRLF or CR. Lines and
@@ -54,9 +58,18 @@ private:
   llvm::StringMap<SourceText> Read;
 };
 
+/// Source text as compilers take it: UTF-16 becomes UTF-8, and the NULs or the
+/// Ctrl-Z that some tools leave at the end are dropped. Other bytes stay.
+std::string decodeSource(llvm::StringRef Bytes);
+
+llvm::Expected<std::string> readSource(llvm::StringRef Path);
+
 /// A file of settings as UTF-8 with no BOM, be it saved as UTF-8, UTF-16 or
 /// Latin-1.
 llvm::Expected<std::string> readTextFile(llvm::StringRef Path);
+
+/// Unlike json::parse, it refuses nesting that would overflow the stack.
+llvm::Expected<llvm::json::Value> parseJson(llvm::StringRef Text);
 
 /// Text that is not UTF-8 is taken to be Latin-1.
 std::string asUtf8(llvm::StringRef Text);

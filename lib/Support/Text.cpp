@@ -8,6 +8,11 @@ using namespace llvm;
 
 namespace clcheck {
 
+bool isIdentifier(StringRef Text) {
+  return !Text.empty() && !isDigit(Text.front()) &&
+         all_of(Text, [](char Next) { return isAlnum(Next) || Next == '_'; });
+}
+
 uint64_t hashOf(StringRef Text) { return xxh3_64bits(Text); }
 
 std::string printable(StringRef Text) {

@@ -12,6 +12,9 @@ namespace clcheck {
 /// UTF-8 become <XX>.
 std::string printable(llvm::StringRef Text);
 
+/// Whether it is a name in C.
+bool isIdentifier(llvm::StringRef Text);
+
 /// The same in every run and on every machine.
 uint64_t hashOf(llvm::StringRef Text);
 

@@ -26,8 +26,11 @@ template <typename T> void write(std::string &Out, T &Value) {
   } else {
     uint64_t Size = Value.size();
     write(Out, Size);
-    for (auto &Element : Value)
-      write(Out, Element);
+    if constexpr (std::is_same_v<T, std::string>)
+      Out += Value;
+    else
+      for (auto &Element : Value)
+        write(Out, Element);
   }
 }
 
@@ -45,10 +48,15 @@ template <typename T> bool read(std::string_view &In, T &Value) {
     uint64_t Size = 0;
     if (!read(In, Size) || Size > In.size())
       return false;
-    Value.resize(Size);
-    for (auto &Element : Value)
-      if (!read(In, Element))
-        return false;
+    if constexpr (std::is_same_v<T, std::string>) {
+      Value = In.substr(0, Size);
+      In.remove_prefix(Size);
+    } else {
+      Value.clear();
+      while (Size--)
+        if (!read(In, Value.emplace_back()))
+          return false;
+    }
     return true;
   }
 }

@@ -15,6 +15,9 @@ namespace clcheck {
   X(clCreateProgramWithSource)                                                 \
   X(clBuildProgram)                                                            \
   X(clGetProgramBuildInfo)                                                     \
+  X(clGetProgramInfo)                                                          \
+  X(clGetKernelInfo)                                                           \
+  X(clGetKernelWorkGroupInfo)                                                  \
   X(clCreateKernelsInProgram)                                                  \
   X(clReleaseKernel)                                                           \
   X(clReleaseProgram)

@@ -2,8 +2,35 @@
 
 namespace clcheck {
 
+static KernelInfo describe(const Api &OpenCL, cl_kernel Kernel,
+                           cl_device_id Device) {
+  KernelInfo Info{
+      queryBytes(OpenCL.clGetKernelInfo, Kernel, CL_KERNEL_FUNCTION_NAME)};
+  std::erase(Info.Name, '\0');
+  OpenCL.clGetKernelWorkGroupInfo(Kernel, Device, CL_KERNEL_PRIVATE_MEM_SIZE,
+                                  sizeof(cl_ulong), &Info.PrivateMemory,
+                                  nullptr);
+  return Info;
+}
+
+static cl_int readBinary(const Api &OpenCL, cl_program Program,
+                         std::string &Binary) {
+  size_t Size = 0;
+  if (cl_int Status = OpenCL.clGetProgramInfo(Program, CL_PROGRAM_BINARY_SIZES,
+                                              sizeof Size, &Size, nullptr))
+    return Status;
+  if (!Size)
+    return CL_INVALID_BINARY;
+  Binary.resize(Size);
+  char *Start = Binary.data();
+  return OpenCL.clGetProgramInfo(Program, CL_PROGRAM_BINARIES, sizeof Start,
+                                 static_cast<void *>(&Start), nullptr);
+}
+
 /// Some drivers link and generate code only now.
-static cl_int createKernels(const Api &OpenCL, cl_program Program) {
+template <typename Visitor>
+static cl_int createKernels(const Api &OpenCL, cl_program Program,
+                            Visitor Visit) {
   cl_uint Count = 0;
   cl_int Status = OpenCL.clCreateKernelsInProgram(Program, 0, nullptr, &Count);
   // What rusticl says of a program that has no kernel.
@@ -14,10 +41,12 @@ static cl_int createKernels(const Api &OpenCL, cl_program Program) {
   std::vector<cl_kernel> Kernels(Count);
   Status =
       OpenCL.clCreateKernelsInProgram(Program, Count, Kernels.data(), nullptr);
-  if (Status == CL_SUCCESS)
-    for (cl_kernel Kernel : Kernels)
-      if (Kernel)
-        OpenCL.clReleaseKernel(Kernel);
+  for (cl_kernel Kernel : Kernels) {
+    if (Status != CL_SUCCESS || !Kernel)
+      continue;
+    Visit(Kernel);
+    OpenCL.clReleaseKernel(Kernel);
+  }
   return Status;
 }
 
@@ -59,8 +88,15 @@ BuildReply build(const Api &OpenCL, DeviceHandle &Target,
     return Result;
   };
   Reply.Log = queryBytes(GetLog);
-  if (Built)
-    Succeeds("clCreateKernelsInProgram", createKernels(OpenCL, Program));
+  auto Describe = [&](cl_kernel Kernel) {
+    if (Request.WantsKernels)
+      Reply.Kernels.push_back(describe(OpenCL, Kernel, Target.Device));
+  };
+  if (Built &&
+      Succeeds("clCreateKernelsInProgram",
+               createKernels(OpenCL, Program, Describe)) &&
+      Request.WantsBinary)
+    Succeeds("clGetProgramInfo", readBinary(OpenCL, Program, Reply.Binary));
   OpenCL.clReleaseProgram(Program);
   return Reply;
 }

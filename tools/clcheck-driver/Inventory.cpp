@@ -26,18 +26,6 @@ static std::vector<T> elementsOf(const std::string &Bytes) {
   return Elements;
 }
 
-static DeviceType typeOf(uint64_t Bits) {
-  // A simulator claims to be everything.
-  if ((Bits & CL_DEVICE_TYPE_GPU) && (Bits & CL_DEVICE_TYPE_CPU))
-    return DeviceType::Other;
-  if (Bits & CL_DEVICE_TYPE_GPU)
-    return DeviceType::Gpu;
-  if (Bits & CL_DEVICE_TYPE_CPU)
-    return DeviceType::Cpu;
-  return Bits & CL_DEVICE_TYPE_ACCELERATOR ? DeviceType::Accelerator
-                                           : DeviceType::Other;
-}
-
 static DeviceInfo describe(const Api &OpenCL, cl_device_id Device) {
   auto Bytes = [&](cl_device_info Name) {
     return queryBytes(OpenCL.clGetDeviceInfo, Device, Name);
@@ -49,7 +37,7 @@ static DeviceInfo describe(const Api &OpenCL, cl_device_id Device) {
     return Raw.size() == sizeof(uint64_t) ? elementsOf<uint64_t>(Raw)[0] : 0;
   };
   DeviceInfo Info;
-  Info.Type = typeOf(Number(CL_DEVICE_TYPE));
+  Info.Type = deviceTypeOf(Number(CL_DEVICE_TYPE));
   Info.Name = trimmed(Bytes(CL_DEVICE_NAME));
   Info.Vendor = trimmed(Bytes(CL_DEVICE_VENDOR));
   Info.Version = trimmed(Bytes(CL_DEVICE_VERSION));

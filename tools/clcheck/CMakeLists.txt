@@ -8,11 +8,11 @@ add_custom_command(OUTPUT ${table}
     ${CMAKE_CURRENT_SOURCE_DIR}/Options.td -o ${table}
   DEPENDS Options.td VERBATIM)
 
-add_executable(clcheck Main.cpp Options.cpp ${table})
+add_executable(clcheck Compile.cpp Main.cpp Options.cpp ${table})
 target_link_libraries(clcheck PRIVATE clcheck-rules)
 set_source_files_properties(Main.cpp PROPERTIES
   COMPILE_DEFINITIONS CLCHECK_VERSION="${PROJECT_VERSION}")
 # Relocating Clang's tables would be a large part of a small kernel's run time.
 target_link_options(clcheck PRIVATE -no-pie)
-add_dependencies(clcheck clcheck-driver)
+add_dependencies(clcheck clcheck-backend clcheck-driver)
 install(TARGETS clcheck EXPORT clcheckTargets)

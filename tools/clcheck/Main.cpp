@@ -1,6 +1,9 @@
 #include "Check/Fixes.h"
+#include "Compile.h"
 #include "Device/Devices.h"
+#include "Device/Diagnosis.h"
 #include "Device/DriverProcess.h"
+#include "Device/ProfileFile.h"
 #include "Options.h"
 #include "Output/Depfile.h"
 #include "Output/DeviceList.h"
@@ -11,6 +14,7 @@
 #include "Output/Sarif.h"
 #include "Output/Text.h"
 #include "Server/Server.h"
+#include "Support/Paths.h"
 #include "Support/Text.h"
 #include "llvm/Config/llvm-config.h"
 #include "llvm/Support/Process.h"
@@ -70,49 +74,82 @@ static Report checkAndFix(const Options &Given) {
   return Outcome;
 }
 
+static void printReport(const Report &Outcome, Format Style, raw_ostream &OS) {
+  switch (Style) {
+  case Format::Text:
+    return printText(Outcome, OS);
+  case Format::Json:
+    return printJson(Outcome, OS);
+  case Format::Sarif:
+    return printSarif(Outcome, CLCHECK_VERSION, OS);
+  case Format::GitHub:
+    return printGitHub(Outcome, OS);
+  }
+}
+
+static ExitStatus statusOf(const Report &Outcome, Severity FailOn) {
+  if (!Outcome.Troubles.empty())
+    return CouldNotCheck;
+  return any_of(Outcome.Findings,
+                [&](const Finding &Found) { return Found.Level >= FailOn; })
+             ? HasFindings
+             : Clean;
+}
+
 static ExitStatus runCheck(const Options &Given) {
   Report Outcome =
       Given.Fixes ? checkAndFix(Given) : checkOnce(Given, Given.Baselines);
   if (!Given.Depfile.empty())
     if (Error Failed = writeDepfile(Outcome, Given.Depfile))
       Outcome.Troubles.push_back(toString(std::move(Failed)));
+  if (Given.Action == Command::Compile &&
+      statusOf(Outcome, Given.FailOn) == Clean)
+    if (Error Failed = writeProduct(Given, Outcome))
+      Outcome.Troubles.push_back(toString(std::move(Failed)));
   if (Given.IsVerbose)
     printOrigins(Outcome, errs());
+  if (!Outcome.NotBuilt.empty())
+    errs() << "clcheck: "
+           << (Given.Running.Extras.Wanted == Product::Nothing
+                   ? "the offline compiler stands in for a device: "
+                   : "there is no device: ")
+           << printable(Outcome.NotBuilt)
+           << "; 'clcheck devices' says what to install\n";
   for (const std::string &Notice : Outcome.Notices)
     errs() << "clcheck: " << printable(Notice) << '\n';
-
-  if (!Outcome.NotBuilt.empty())
-    errs() << "clcheck: nothing was built: " << printable(Outcome.NotBuilt)
-           << "; 'clcheck devices' says what to install\n";
-  switch (Given.Style) {
-  case Format::Text:
-    printText(Outcome, outs());
-    break;
-  case Format::Json:
-    printJson(Outcome, outs());
-    break;
-  case Format::Sarif:
-    printSarif(Outcome, CLCHECK_VERSION, outs());
-    break;
-  case Format::GitHub:
-    printGitHub(Outcome, outs());
-    break;
-  }
+  printReport(Outcome, Given.Style, Given.Output == "-" ? errs() : outs());
   for (const std::string &Trouble : Outcome.Troubles)
     complain(Trouble);
-  if (!Outcome.Troubles.empty())
-    return CouldNotCheck;
-  return any_of(
-             Outcome.Findings,
-             [&](const Finding &Found) { return Found.Level >= Given.FailOn; })
-             ? HasFindings
-             : Clean;
+  return statusOf(Outcome, Given.FailOn);
+}
+
+static Error saveProfile(const Inventory &Found, const Options &Given) {
+  const std::string &Choice = Given.CommandLine.Device;
+  auto Chosen = selectDevices(Found, Choice.empty() ? "auto" : Choice);
+  if (!Chosen)
+    return Chosen.takeError();
+  if (Chosen->empty())
+    return failure("there is no device to save: {0}", whyNoDevice(Found));
+  if (Chosen->size() > 1)
+    return failure("a profile is of one device; choose it with --device");
+  const DeviceInfo &Device = Chosen->front();
+  std::string Source = formatv("Reported by {0}, driver {1}",
+                               Device.PlatformName, Device.DriverVersion);
+  if (Error Failed =
+          writeOutput(Given.Output, formatProfile(profileOf(Device), Source)))
+    return Failed;
+  errs() << "clcheck: saved the profile of " << printable(Device.Name) << '\n';
+  return Error::success();
 }
 
 static ExitStatus runDevices(const Options &Given) {
   Expected<Inventory> Found = queryInventory(Given.Running.BuildTimeLimit);
   if (!Found)
     return complain(toString(Found.takeError()));
+  if (!Given.Output.empty()) {
+    Error Failed = saveProfile(*Found, Given);
+    return Failed ? complain(toString(std::move(Failed))) : Clean;
+  }
   if (Given.Style == Format::Json)
     printDevicesJson(*Found, outs());
   else
@@ -135,6 +172,7 @@ static ExitStatus run(const Options &Given) {
       Given.UsesColor.value_or(outs().has_colors() && !(NoColor && *NoColor)));
   switch (Given.Action) {
   case Command::Check:
+  case Command::Compile:
     return runCheck(Given);
   case Command::Devices:
     return runDevices(Given);

@@ -1,4 +1,5 @@
 #include "Options.h"
+#include "Device/ProfileFile.h"
 #include "Support/Paths.h"
 #include "Support/Text.h"
 #include "llvm/ADT/StringExtras.h"
@@ -70,6 +71,20 @@ static Error unknownOption(StringRef Spelling) {
   return failure("unknown option '{0}'; see 'clcheck --help'", Spelling);
 }
 
+static Error addTargets(StringRef Names, Settings &Into) {
+  for (StringRef Name : split(Names, ',')) {
+    if (Name == DeviceTarget)
+      Into.TargetsDevice = true;
+    else if (none_of(Into.Targets, [&](const OfflineTarget &Known) {
+               return Known.Name == Name;
+             }))
+      if (Error Bad =
+              OfflineTarget::named(Name).moveInto(Into.Targets.emplace_back()))
+        return Bad;
+  }
+  return Error::success();
+}
+
 static Error apply(const Arg &Given, Options &Result) {
   const Option &Known = Given.getOption();
   StringRef Value = Given.getNumValues() ? Given.getValue() : "";
@@ -92,7 +107,22 @@ static Error apply(const Arg &Given, Options &Result) {
     Result.CommandLine.Device = Value;
     break;
   case OPT_profile:
-    return Profile::named(Value).moveInto(Result.CommandLine.Pinned);
+    return loadProfile(Value).moveInto(Result.CommandLine.Pinned);
+  case OPT_target:
+    return addTargets(Value, Result.CommandLine);
+  case OPT_o:
+  case OPT_save_profile:
+    Result.Output = Value;
+    break;
+  case OPT_emit:
+    Result.EmitsSource = Value == "source";
+    return choose(Given, Result.Running.Extras.Wanted,
+                  {{"llvm", Product::Llvm},
+                   {"asm", Product::Assembly},
+                   {"source", Product::Nothing}});
+  case OPT_report:
+    Result.Running.Extras.WantsResources = true;
+    break;
   case OPT_build_timeout: {
     unsigned Seconds = 0;
     Error Bad = readCount(Given, Seconds);
@@ -154,10 +184,81 @@ static Error apply(const Arg &Given, Options &Result) {
   return Error::success();
 }
 
+static Command commandOf(const InputArgList &Parsed, StringRef First) {
+  if (Parsed.hasArg(OPT_INPUT) &&
+      StringRef((*Parsed.filtered(OPT_INPUT).begin())->getValue()) == "devices")
+    return Command::Devices;
+  if (First == "compile")
+    return Command::Compile;
+  return First == "lsp" ? Command::Lsp : Command::Check;
+}
+
+static Error checkCompileUsage(const InputArgList &Parsed, Options &Given) {
+  const Settings &Stated = Given.CommandLine;
+  if (Given.Operands.size() != 1)
+    return failure("'clcheck compile' takes one file");
+  if (const Arg *Odd = Parsed.getLastArg(OPT_kernel, OPT_update_baseline))
+    return failure("'clcheck compile' does not take {0}",
+                   Odd->getSpelling().rtrim('='));
+  if (Given.Output.empty() && Parsed.hasArg(OPT_emit))
+    Given.Output = "-";
+  if (Given.Output.empty())
+    return failure("'clcheck compile' needs a file to write: -o OUT");
+  Given.CommandLine.PrefersOwnProgram = true;
+  if (Given.EmitsSource)
+    return Error::success();
+  if (Stated.Targets.size() + Stated.TargetsDevice != 1)
+    return failure("'clcheck compile' needs one --target: spirv64, sm_NN, "
+                   "gfxNNNN or device");
+  if (Parsed.hasArg(OPT_no_build) || Stated.Device == NoDevice ||
+      Stated.Device == "all" ||
+      (!Stated.TargetsDevice && !Stated.Device.empty()))
+    return failure("'clcheck compile' builds for its --target alone; --device "
+                   "chooses the one for --target=device");
+  if (Stated.TargetsDevice && Parsed.hasArg(OPT_emit))
+    return failure(
+        "a driver shows no stages; --emit needs an offline --target");
+  if (!Parsed.hasArg(OPT_emit))
+    Given.Running.Extras.Wanted = Product::Binary;
+  return Error::success();
+}
+
+static Error checkUsage(const InputArgList &Parsed, Options &Given) {
+  bool Updates = Given.Baselines == BaselineUse::Update;
+  bool ReadsInput = is_contained(Given.Operands, "-");
+  if (const Arg *Odd = Parsed.getLastArg(OPT_o, OPT_emit);
+      Odd && Given.Action != Command::Compile)
+    return failure("{0} goes with 'clcheck compile'",
+                   Odd->getSpelling().rtrim('='));
+  if (Parsed.hasArg(OPT_save_profile) && Given.Action != Command::Devices)
+    return failure("--save-profile goes with 'clcheck devices'");
+  if (Given.Running.Extras.WantsResources && Given.Style != Format::Text &&
+      Given.Style != Format::Json)
+    return failure("--report needs --format=text or json");
+  if (Given.Action == Command::Devices)
+    return Given.Operands.empty() ? Error::success()
+                                  : failure("'clcheck devices' takes no files");
+  if (Given.Action == Command::Lsp)
+    return Given.Operands.empty() && !Given.Fixes && !Updates
+               ? Error::success()
+               : failure("'clcheck lsp' takes no files, and rewrites none");
+  if (Given.Operands.empty() && Given.BuildFolder.empty())
+    return failure("no file to check; see 'clcheck --help'");
+  if (Given.Fixes && ReadsInput)
+    return failure("--fix rewrites files, so it cannot take standard input");
+  if (Updates && (ReadsInput || !Given.CommandLine.Kernel.empty()))
+    return failure("--update-baseline needs whole files, so it takes neither "
+                   "standard input nor --kernel");
+  if (Given.Fixes && Updates)
+    return failure("run --fix first, and then --update-baseline");
+  return Given.Action == Command::Compile ? checkCompileUsage(Parsed, Given)
+                                          : Error::success();
+}
+
 Expected<Options> parseOptions(ArrayRef<const char *> Arguments) {
   Options Result;
   StringRef First = Arguments.empty() ? "" : Arguments.front();
-  if (is_contained<StringRef>({"compile", "record"}, First))
+  if (First == "record")
     return failure("there is no command '{0}'; for a file or folder of that "
                    "name, write ./{0}",
                    First);
@@ -191,46 +292,31 @@ Expected<Options> parseOptions(ArrayRef<const char *> Arguments) {
       return Bad;
   Result.Running.Lint.WantsVerdicts = Result.Style == Format::Json;
 
-  const Arg *FirstInput =
-      Parsed.hasArg(OPT_INPUT) ? *Parsed.filtered(OPT_INPUT).begin() : nullptr;
-  if (FirstInput && StringRef(FirstInput->getValue()) == "devices") {
-    Result.Action = Command::Devices;
-    if (Result.Operands.size() > 1)
-      return failure("'clcheck devices' takes no files");
-  } else if (First == "lsp") {
-    Result.Action = Command::Lsp;
-    if (Result.Operands.size() > 1 || Result.Fixes ||
-        Result.Baselines == BaselineUse::Update)
-      return failure("'clcheck lsp' takes no files, and rewrites none");
-  } else if (Result.Operands.empty() && Result.BuildFolder.empty()) {
-    return failure("no file to check; see 'clcheck --help'");
-  } else if (Result.Fixes && is_contained(Result.Operands, "-")) {
-    return failure("--fix rewrites files, so it cannot take standard input");
-  } else if (Result.Baselines == BaselineUse::Update &&
-             (is_contained(Result.Operands, "-") ||
-              !Result.CommandLine.Kernel.empty())) {
-    return failure("--update-baseline needs whole files, so it takes neither "
-                   "standard input nor --kernel");
-  } else if (Result.Fixes && Result.Baselines == BaselineUse::Update) {
-    return failure("run --fix first, and then --update-baseline");
-  }
+  Result.Action = commandOf(Parsed, First);
+  if (Result.Action != Command::Check)
+    Result.Operands.erase(Result.Operands.begin());
+  if (Error Bad = checkUsage(Parsed, Result))
+    return Bad;
   if (Parsed.hasArg(OPT_no_build))
     Result.CommandLine.Device = NoDevice;
   return Result;
 }
 
 void printHelp(raw_ostream &OS) {
-  OptionTable().printHelp(OS,
-                          "clcheck [options] FILE|DIR...   lint, then build; "
-                          "'-' is standard input\n"
-                          "       clcheck devices                 list "
-                          "devices, or say why there are none\n"
-                          "       clcheck explain [RULE|STATUS]   show a "
-                          "rule's page, or explain e.g. -1001\n"
-                          "       clcheck lsp [options]           serve an "
-                          "editor on standard input and output",
-                          "Lints OpenCL kernels, builds them on the device, "
-                          "and fails on warnings.");
+  OptionTable().printHelp(
+      OS,
+      "clcheck [options] FILE|DIR...   lint, then build; "
+      "'-' is standard input\n"
+      "       clcheck compile --target=T FILE -o OUT\n"
+      "                                       lint, then compile offline\n"
+      "       clcheck devices                 list "
+      "devices, or say why there are none\n"
+      "       clcheck explain [RULE|STATUS]   show a "
+      "rule's page, or explain e.g. -1001\n"
+      "       clcheck lsp [options]           serve an "
+      "editor on standard input and output",
+      "Lints OpenCL kernels, builds them on the device, "
+      "and fails on warnings.");
   OS << "\nExit status: 0 clean, 1 findings, 2 could not check.\n";
 }
 

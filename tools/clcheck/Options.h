@@ -5,7 +5,15 @@
 
 namespace clcheck {
 
-enum class Command : uint8_t { Check, Devices, Explain, Lsp, Help, Version };
+enum class Command : uint8_t {
+  Check,
+  Compile,
+  Devices,
+  Explain,
+  Lsp,
+  Help,
+  Version
+};
 enum class Format : uint8_t { Text, Json, Sarif, GitHub };
 
 struct Options {
@@ -17,6 +25,10 @@ struct Options {
   /// The value of -p, or empty.
   std::string BuildFolder;
   std::string Depfile;
+  /// The file that the command is to write, or "-"; empty for none.
+  std::string Output;
+  /// Whether 'compile' writes the source, and no product of a build.
+  bool EmitsSource = false;
   BaselineUse Baselines = BaselineUse::Filter;
   bool IsVerbose = false;
   RunSettings Running;

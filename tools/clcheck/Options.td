@@ -1,6 +1,7 @@
 include "llvm/Option/OptParser.td"
 
 def build_group : OptionGroup<"build">, HelpText<"Build options, as for clBuildProgram">;
+def compile_group : OptionGroup<"compile">, HelpText<"Compiling offline">;
 def device_group : OptionGroup<"device">, HelpText<"Devices">;
 def facts_group : OptionGroup<"facts">, HelpText<"Launch facts, all optional">;
 def output_group : OptionGroup<"output">, HelpText<"Output">;
@@ -32,8 +33,18 @@ defm device : Valued<"device", "WHICH", device_group,
   "auto (default, prefers a GPU), all, gpu, cpu,\nan index or part of a name">;
 def no_build : Flag<["--"], "no-build">, Group<device_group>,
   HelpText<"Lint only; load no driver">;
-defm profile : Valued<"profile", "generic", device_group,
-  "Lint for every Khronos extension, and not for\nthose of the device built on">;
+defm profile : Valued<"profile", "NAME|FILE", device_group,
+  "Lint for this device, and not for the one built\non: generic, nvidia, amd, minimum-1.2, ...">;
+defm save_profile : Valued<"save-profile", "FILE", device_group,
+  "With 'devices': write the device's profile">;
+defm target : Valued<"target", "TARGET", compile_group,
+  "spirv64, sm_NN, gfxNNNN or device; a check takes\nseveral">;
+def o : JoinedOrSeparate<["-"], "o">, Group<compile_group>, MetaVarName<"OUT">,
+  HelpText<"With 'compile': the file to write, or -">;
+defm emit : Valued<"emit", "STAGE", compile_group,
+  "With 'compile': llvm or asm, or the source with\nits headers and macros written in">;
+def report : Flag<["--"], "report">, Group<compile_group>,
+  HelpText<"Show each kernel's memory and registers">;
 defm build_timeout : Valued<"build-timeout", "SECONDS", device_group,
   "Give up on a build after this long (default 60)">;
 

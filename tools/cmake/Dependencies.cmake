@@ -65,7 +65,7 @@ if(NOT clang_archives MATCHES "NOTFOUND" AND EXISTS ${LLVM_LIBRARY_DIR}/libLLVMC
   # Clang's optimiser and back ends are never called; --gc-sections drops the
   # code that refers to them, so their libraries need not be linked.
   llvm_map_components_to_libnames(llvm_archives
-    Analysis Core Coverage FrontendDriver FrontendHLSL FrontendOpenMP Option
+    Analysis BitWriter Core Coverage FrontendDriver FrontendHLSL FrontendOpenMP Option
     ScalarOpts Support TargetParser TransformUtils)
   target_link_libraries(clcheck::llvm INTERFACE ${llvm_archives})
   list(JOIN clang_archives "," clang_group)

@@ -5,7 +5,8 @@ set(cmake_folder ${CMAKE_INSTALL_DATADIR}/cmake/clcheck)
 write_basic_package_version_file(clcheckConfigVersion.cmake
   COMPATIBILITY AnyNewerVersion ARCH_INDEPENDENT)
 install(EXPORT clcheckTargets NAMESPACE clcheck:: DESTINATION ${cmake_folder})
-install(FILES clcheckConfig.cmake ${CMAKE_CURRENT_BINARY_DIR}/clcheckConfigVersion.cmake
+install(FILES clcheckConfig.cmake clcheckEmbed.cmake
+  ${CMAKE_CURRENT_BINARY_DIR}/clcheckConfigVersion.cmake
   DESTINATION ${cmake_folder})
 install(FILES clcheck.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 install(FILES clcheck.bash RENAME clcheck
@@ -14,13 +15,21 @@ install(FILES clcheck.fish DESTINATION ${CMAKE_INSTALL_DATADIR}/fish/vendor_comp
 install(FILES ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOURCE_DIR}/LICENSE TYPE DOC)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs TYPE DOC)
 
-# Clang is linked in, so its licence goes along.
+# What is linked in brings its licence along.
 find_file(CLCHECK_LLVM_LICENSE NAMES LICENSE.TXT copyright
   PATHS ${LLVM_INCLUDE_DIR}/llvm/Support /usr/share/doc/llvm-22-dev NO_DEFAULT_PATH)
 if(CLCHECK_LLVM_LICENSE)
   file(REAL_PATH ${CLCHECK_LLVM_LICENSE} license)
   install(FILES ${license} RENAME LICENSE-LLVM TYPE DOC)
 endif()
+
+foreach(package libclc-22 spirv-tools)
+  find_file(CLCHECK_${package}_LICENSE copyright NO_DEFAULT_PATH
+    PATHS ${PROJECT_BINARY_DIR}/libclc/usr/share/doc/${package} /usr/share/doc/${package})
+  if(CLCHECK_${package}_LICENSE)
+    install(FILES ${CLCHECK_${package}_LICENSE} RENAME LICENSE-${package} TYPE DOC)
+  endif()
+endforeach()
 
 set(CPACK_GENERATOR TGZ)
 find_program(CLCHECK_SHLIBDEPS dpkg-shlibdeps)

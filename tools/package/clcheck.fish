@@ -16,4 +16,6 @@ complete -c clcheck -l format -xa 'text json sarif github'
 complete -c clcheck -l color -xa 'auto always never'
 complete -c clcheck -l fail-on -xa 'warning error'
 complete -c clcheck -l device -xa 'auto all gpu cpu'
-complete -c clcheck -l profile -xa generic
+complete -c clcheck -l profile -ra 'generic amd intel-cpu nvidia pocl rusticl minimum-1.0 minimum-1.2 minimum-3.0'
+complete -c clcheck -l target -xa 'spirv64 sm_75 sm_90 gfx90a gfx1100 device'
+complete -c clcheck -l emit -xa 'llvm asm source'

@@ -51,9 +51,57 @@ function(_clcheck_write_compile_commands)
     CONTENT "[\n${entries}]\n" CONDITION "${condition}")
 endfunction()
 
+# Adds the step that makes one product of the caller's current file, once that
+# has passed, and appends it to the caller's list of products.
+function(_clcheck_add_product kind)
+  cmake_path(GET source STEM LAST_ONLY stem)
+  set(how "--target=${kind}")
+  set(is_source FALSE)
+  if(kind STREQUAL "source")
+    cmake_path(GET source FILENAME file)
+    set(how --emit=source --no-build)
+    set(is_source TRUE)
+  elseif(kind STREQUAL "spirv64")
+    set(file "${stem}.spv")
+  elseif(kind MATCHES "^sm_")
+    set(file "${stem}.${kind}.ptx")
+  elseif(kind MATCHES "^gfx")
+    set(file "${stem}.${kind}.hsaco")
+  elseif(kind STREQUAL "device")
+    set(file "${stem}.bin")
+    if(DEFINED arg_DEVICE)
+      list(APPEND how "--device=${arg_DEVICE}")
+    endif()
+  else()
+    message(FATAL_ERROR "clcheck_add_kernels: '${kind}' in TARGETS is not spirv64, sm_NN, gfxNNNN or device")
+  endif()
+  set(product "${product_folder}/${file}")
+  if(product IN_LIST products)
+    message(FATAL_ERROR "clcheck_add_kernels: ${file} would be written twice; "
+      "give files of one name a call each")
+  endif()
+  add_custom_command(OUTPUT "${product}"
+    COMMAND "${CMAKE_COMMAND}" -E make_directory "${product_folder}"
+    COMMAND clcheck::clcheck compile ${how} ${arg_OPTIONS} -p "${folder}"
+      "--depfile=${product}.d" "${source}" -o "${product}"
+    DEPENDS "${folder}/passed" DEPFILE "${product}.d"
+    COMMENT "Compiling OpenCL file ${name} to ${file}"
+    VERBATIM)
+  list(APPEND products "${product}")
+  if(arg_EMBED)
+    set(script "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/clcheckEmbed.cmake")
+    add_custom_command(OUTPUT "${product}.h"
+      COMMAND "${CMAKE_COMMAND}" "-DINPUT=${product}" -DIS_SOURCE=${is_source} -P "${script}"
+      DEPENDS "${product}" "${script}"
+      VERBATIM)
+    list(APPEND products "${product}.h")
+  endif()
+  set(products "${products}" PARENT_SCOPE)
+endfunction()
+
 function(clcheck_add_kernels target)
-  cmake_parse_arguments(PARSE_ARGV 1 arg NO_BUILD DEVICE
-    "SOURCES;OPTIONS;INCLUDE_DIRECTORIES;DEFINITIONS")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "NO_BUILD;EMBED" DEVICE
+    "SOURCES;OPTIONS;INCLUDE_DIRECTORIES;DEFINITIONS;TARGETS")
   if(DEFINED arg_UNPARSED_ARGUMENTS)
     message(FATAL_ERROR "clcheck_add_kernels: unknown arguments: ${arg_UNPARSED_ARGUMENTS}")
   elseif("${arg_SOURCES}" STREQUAL "")
@@ -78,7 +126,17 @@ function(clcheck_add_kernels target)
   set(directory "${CMAKE_CURRENT_SOURCE_DIR}")
   _clcheck_json_escape(directory)
 
+  if(arg_EMBED AND "${arg_TARGETS}" STREQUAL "")
+    set(arg_TARGETS source)
+  endif()
+  set(product_folder "${CMAKE_CURRENT_BINARY_DIR}/clcheck/${target}")
+  get_property(has_configurations GLOBAL PROPERTY GENERATOR_IS_MULTI_CONFIG)
+  if(has_configurations)
+    string(APPEND product_folder "/$<CONFIG>")
+  endif()
+
   set(stamps)
+  set(products)
   foreach(name IN LISTS arg_SOURCES)
     # A relative name that is not among the sources may be generated.
     set(base "${CMAKE_CURRENT_SOURCE_DIR}")
@@ -131,8 +189,16 @@ function(clcheck_add_kernels target)
       DEPFILE "${folder}/passed.d"
       COMMENT "Checking OpenCL file ${name}"
       VERBATIM)
+    foreach(kind IN LISTS arg_TARGETS)
+      _clcheck_add_product(${kind})
+    endforeach()
   endforeach()
-  add_custom_target(${target} ALL DEPENDS ${stamps})
+  add_custom_target(${target} ALL DEPENDS ${stamps} ${products})
+  if(arg_EMBED)
+    add_library(${target}-headers INTERFACE)
+    target_include_directories(${target}-headers INTERFACE "$<BUILD_INTERFACE:${product_folder}>")
+    add_dependencies(${target}-headers ${target})
+  endif()
 
   get_property(is_scheduled GLOBAL PROPERTY CLCHECK_WRITES_COMPILE_COMMANDS)
   if(NOT is_scheduled)

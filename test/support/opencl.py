@@ -1,0 +1,82 @@
+"""Just enough of the OpenCL API to build or load a program and run its kernels."""
+
+import ctypes as c
+
+api = c.CDLL("libOpenCL.so.1")
+CL_DEVICE_TYPE_ALL, CL_PLATFORM_NAME, CL_PROGRAM_BUILD_LOG = 0xFFFFFFFF, 0x902, 0x1183
+CL_MEM_COPY_HOST_PTR = 32
+
+
+def call(name, *arguments):
+    status = getattr(api, name)(*arguments)
+    assert status == 0, f"{name} returned {status}"
+
+
+def create(name, *arguments):
+    function, status = getattr(api, name), c.c_int()
+    function.restype = c.c_void_p
+    handle = function(*arguments, c.byref(status))
+    assert status.value == 0, f"{name} returned {status.value}"
+    return c.c_void_p(handle)
+
+
+def sizes(values):
+    return (c.c_size_t * len(values))(*values) if values else None
+
+
+class Device:
+    """The first device of the first platform whose name holds the text."""
+
+    def __init__(self, platform_name):
+        platforms, count, name = (c.c_void_p * 16)(), c.c_uint(), c.create_string_buffer(256)
+        call("clGetPlatformIDs", 16, platforms, c.byref(count))
+        for platform in map(c.c_void_p, platforms[: count.value]):
+            call("clGetPlatformInfo", platform, CL_PLATFORM_NAME, c.c_size_t(256), name, None)
+            if platform_name in name.value.decode():
+                break
+        else:
+            raise LookupError(f"no platform is called {platform_name}")
+        self.id = c.c_void_p()
+        call("clGetDeviceIDs", platform, c.c_ulong(CL_DEVICE_TYPE_ALL), 1, c.byref(self.id), None)
+        self.context = create("clCreateContext", None, 1, c.byref(self.id), None, None)
+        self.queue = create("clCreateCommandQueue", self.context, self.id, c.c_ulong(0))
+
+    def build(self, program):
+        if api.clBuildProgram(program, 1, c.byref(self.id), b"", None, None):
+            log = c.create_string_buffer(1 << 20)
+            api.clGetProgramBuildInfo(
+                program, self.id, CL_PROGRAM_BUILD_LOG, c.c_size_t(len(log)), log, None
+            )
+            raise RuntimeError(log.value.decode())
+        return program
+
+    def from_source(self, text):
+        strings = c.byref(c.c_char_p(text))
+        return self.build(create("clCreateProgramWithSource", self.context, 1, strings, None))
+
+    def from_binary(self, data):
+        arguments = 1, c.byref(self.id), sizes([len(data)]), c.byref(c.c_char_p(data)), None
+        return self.build(create("clCreateProgramWithBinary", self.context, *arguments))
+
+    def from_il(self, data):
+        length = c.c_size_t(len(data))
+        return self.build(create("clCreateProgramWithIL", self.context, data, length))
+
+    def run(self, program, name, arguments, size, group=None, offset=None):
+        """A ctypes array is a buffer and is read back; an int is a size of local memory."""
+        kernel, buffers = create("clCreateKernel", program, name.encode()), []
+        for index, value in enumerate(arguments):
+            if isinstance(value, int):
+                call("clSetKernelArg", kernel, index, c.c_size_t(value), None)
+                continue
+            if isinstance(value, c.Array):
+                flags, length = c.c_ulong(CL_MEM_COPY_HOST_PTR), c.c_size_t(c.sizeof(value))
+                buffer = create("clCreateBuffer", self.context, flags, length, value)
+                buffers.append((buffer, value))
+                value = buffer
+            call("clSetKernelArg", kernel, index, c.c_size_t(c.sizeof(value)), c.byref(value))
+        shape = len(size), sizes(offset), sizes(size), sizes(group)
+        call("clEnqueueNDRangeKernel", self.queue, kernel, *shape, 0, None, None)
+        for buffer, array in buffers:
+            whole = c.c_size_t(0), c.c_size_t(c.sizeof(array))
+            call("clEnqueueReadBuffer", self.queue, buffer, 1, *whole, array, 0, None, None)

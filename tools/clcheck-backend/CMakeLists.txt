@@ -1,0 +1,7 @@
+add_executable(clcheck-backend Main.cpp)
+target_link_libraries(clcheck-backend PRIVATE clcheck-offline)
+target_link_options(clcheck-backend PRIVATE -no-pie)
+foreach(symbol IN LISTS CLCHECK_LEFT_OUT_SYMBOLS)
+  target_link_options(clcheck-backend PRIVATE LINKER:--defsym=${symbol}=clcheckLeftOut)
+endforeach()
+install(TARGETS clcheck-backend)
