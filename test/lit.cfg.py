@@ -11,7 +11,8 @@ build = Path(config.build_root)
 
 config.name = "clcheck"
 config.test_format = lit.formats.ShTest(execute_external=True)
-config.suffixes = [".cl", ".clcpp", ".test"]
+config.suffixes = [".c", ".cc", ".cl", ".clcpp", ".test"]
+config.excludes = ["Inputs"]
 config.test_source_root = str(source)
 config.test_exec_root = str(build / "test")
 
@@ -51,6 +52,7 @@ for script in (source / "support").glob("*.py"):
 config.substitutions.append(("%{opencl-include}", config.opencl_include))
 config.substitutions.append(("%{build}", str(build)))
 config.substitutions.append(("%{root}", str(source.parent)))
+config.substitutions.append(("%{cc}", "clang -Wall -Werror -pthread"))
 config.substitutions.append(("%{compilers}", config.compilers))
 git = "git -c user.name=test -c user.email=test@example.com -c init.defaultBranch=main"
 config.substitutions.append(("%{git}", git))

@@ -1,4 +1,6 @@
 #include "Check/Check.h"
+#include "Check/Embedded.h"
+#include "Check/Replay.h"
 #include "Core/Merge.h"
 #include "Project/Baseline.h"
 #include "Project/Suppressions.h"
@@ -46,6 +48,8 @@ static void mergeBuilds(const Program &Source, CheckedProgram &Checked,
   LintResult &Linted = Checked.Linted;
   if (!Linted.Trouble.empty())
     Outcome.Troubles.push_back(Name + ": " + Linted.Trouble);
+  for (const std::string &Notice : Linted.Notices)
+    Outcome.Notices.push_back(Name + ": " + Notice);
   for (BuildResult &Build : Checked.Builds) {
     if (Build.Status == BuildStatus::Crashed)
       Outcome.Troubles.push_back(
@@ -200,6 +204,26 @@ static std::vector<std::string> neverRead(std::vector<std::string> Files,
   return Files;
 }
 
+/// A folder may hold host code for which clcheck lacks the options or headers.
+static void dropUnreadableHosts(std::vector<Program> &Programs,
+                                std::vector<CheckedProgram> &Results,
+                                Report &Outcome) {
+  bool HadAny = !Programs.empty();
+  for (size_t Index = 0; Index < Programs.size();) {
+    const std::string &Trouble = Results[Index].Linted.Trouble;
+    if (!Programs[Index].IsOptional || Trouble.empty()) {
+      ++Index;
+      continue;
+    }
+    Outcome.Notices.push_back(displayPath(Programs[Index].File) +
+                              " is not checked: " + Trouble);
+    Programs.erase(Programs.begin() + static_cast<ptrdiff_t>(Index));
+    Results.erase(Results.begin() + static_cast<ptrdiff_t>(Index));
+  }
+  if (HadAny && Programs.empty())
+    Outcome.Troubles.emplace_back("nothing was checked");
+}
+
 Report check(Workspace &Project, ArrayRef<std::string> Names,
              const RunSettings &Settings, BaselineUse Use) {
   Report Outcome;
@@ -215,6 +239,9 @@ Report check(Workspace &Project, ArrayRef<std::string> Names,
   Selection Chosen = Project.select(Names);
   Add(Chosen);
   Add(Project.selectAlone(neverRead(Chosen.Included, Results)));
+  dropUnreadableHosts(Programs, Results, Outcome);
+  checkEmbedded(Programs, Results, Settings, Outcome);
+  addRecordings(Programs, Results, Outcome);
   Outcome =
       summarize(Project, Programs, std::move(Results), std::move(Outcome), Use);
   if (Settings.Extras.WantsResources)

@@ -1,5 +1,6 @@
 #include "Check/Fixes.h"
 #include "Support/Paths.h"
+#include "Support/SourceFiles.h"
 #include "Support/Text.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/Support/MemoryBuffer.h"
@@ -22,16 +23,17 @@ static Error rewrite(StringRef File, const std::set<Edit> &Edits,
   auto Read = MemoryBuffer::getFile(File);
   if (!Read)
     return errorCodeToError(Read.getError());
-  std::string Text = (*Read)->getBuffer().str();
-  uint64_t Hash = hashOf(Text);
+  StringRef Bytes = (*Read)->getBuffer();
+  std::string Text = decodeText(Bytes);
+  uint64_t Hash = hashOf(decodeSource(Bytes));
   for (const Edit &Next : reverse(Edits)) {
     if (Next.FileHash != Hash)
       return failure("it changed while it was being checked");
     Text.replace(Next.Offset, Next.Length, Next.Text);
   }
-  if (Error Failed = replaceContents(File, Text))
+  if (Error Failed = replaceContents(File, encodeLike(Text, Bytes)))
     return Failed;
-  Outcome.Originals.try_emplace(File.str(), (*Read)->getBuffer());
+  Outcome.Originals.try_emplace(File.str(), Bytes);
   return Error::success();
 }
 

@@ -2,10 +2,10 @@
 #include "Analysis/Kernel/Footprint.h"
 #include "Analysis/Source/Fingerprints.h"
 #include "Check/Kernels.h"
+#include "Check/LintHost.h"
 #include "Core/Merge.h"
 #include "Core/Rule.h"
 #include "Frontend/Lowering.h"
-#include "Frontend/NolintComments.h"
 #include "clang/AST/Attr.h"
 
 using namespace clang;
@@ -65,13 +65,29 @@ static Resources resourcesOf(const KernelModel &Model) {
           .Constant = BytesIn(AddressSpace::Constant)};
 }
 
+/// Of several launches, one makes a fault, and it takes all to make a proof.
+static void addVerdicts(KernelFacts &Facts, bool IsFirst,
+                        KernelReport &Report) {
+  for (auto [Wanted, Known] :
+       {std::pair(Property::RaceFree, &Report.DataRace),
+        {Property::Convergent, &Report.BarrierDivergence},
+        {Property::InBounds, &Report.OutOfBounds}}) {
+    Verdict Next = Facts.verdict(Wanted);
+    if (Next == Verdict::Proved && Facts.model().Kernel.Facts.IsPartial)
+      Next = Verdict::Undecided;
+    if (IsFirst || Next == Verdict::Fault || *Known == Verdict::Proved)
+      *Known = Next;
+  }
+}
+
 static void checkKernels(ParsedProgram &Parsed, SourceFacts &Source,
                          RuleRunner &Runner, const LintSettings &Settings,
                          LintResult &Result) {
   std::vector<const FunctionDecl *> Kernels = Source.kernels().vec();
   // C++ has ways to call that fingerprints do not follow.
   std::optional<Fingerprints> Prints;
-  if (Settings.CleanKernels && !Parsed.source().language().IsCpp)
+  if (Settings.CleanKernels && !Parsed.source().Recorded &&
+      !Parsed.source().language().IsCpp)
     Prints.emplace(Source);
   llvm::erase_if(Kernels, [&](const FunctionDecl *Kernel) {
     if (!Prints || !Settings.CleanKernels->contains(Prints->of(*Kernel)))
@@ -82,31 +98,27 @@ static void checkKernels(ParsedProgram &Parsed, SourceFacts &Source,
   std::unique_ptr<LoweredProgram> Lowered = lower(Parsed, Kernels);
   if (!Lowered)
     return;
-  forEachKernel(Source, *Lowered, Kernels,
-                [&](const FunctionDecl &Declared, KernelFacts &Facts) {
-                  KernelReport &Report =
-                      Result.Kernels[llvm::find(Source.kernels(), &Declared) -
-                                     Source.kernels().begin()];
-                  if (Facts.assumesTheImpossible()) {
-                    Result.Trouble =
-                        llvm::formatv("launch facts for kernel '{0}': its "
-                                      "__builtin_assume calls contradict "
-                                      "each other or the stated facts",
-                                      Report.Name);
-                    return;
-                  }
-                  Report.Needs = resourcesOf(Facts.model());
-                  size_t Before = Result.Findings.size();
-                  Runner.checkKernel(Facts);
-                  if (Prints && Result.Findings.size() == Before)
-                    Result.CleanKernels.push_back(Prints->of(Declared));
-                  if (Settings.WantsVerdicts) {
-                    Report.DataRace = Facts.verdict(Property::RaceFree);
-                    Report.BarrierDivergence =
-                        Facts.verdict(Property::Convergent);
-                    Report.OutOfBounds = Facts.verdict(Property::InBounds);
-                  }
-                });
+  llvm::DenseSet<const FunctionDecl *> Seen;
+  auto Check = [&](const FunctionDecl &Declared, KernelFacts &Facts) {
+    KernelReport &Report =
+        Result.Kernels[llvm::find(Source.kernels(), &Declared) -
+                       Source.kernels().begin()];
+    if (Facts.assumesTheImpossible()) {
+      Result.Trouble = llvm::formatv("launch facts for kernel '{0}': its "
+                                     "__builtin_assume calls contradict "
+                                     "each other or the stated facts",
+                                     Report.Name);
+      return;
+    }
+    Report.Needs = resourcesOf(Facts.model());
+    size_t Before = Result.Findings.size();
+    Runner.checkKernel(Facts);
+    if (Prints && Result.Findings.size() == Before)
+      Result.CleanKernels.push_back(Prints->of(Declared));
+    if (Settings.WantsVerdicts)
+      addVerdicts(Facts, Seen.insert(&Declared).second, Report);
+  };
+  Result.Notices = forEachKernel(Source, *Lowered, Kernels, Check);
 }
 
 static void listFunctions(const SourceFacts &Source, LintResult &Result) {
@@ -126,6 +138,8 @@ static void listFunctions(const SourceFacts &Source, LintResult &Result) {
 
 LintResult lint(const Program &Source, const Profile &Device,
                 const LintSettings &Settings) {
+  if (Source.isHost())
+    return lintHost(Source);
   const RuleSelection &Rules = Source.Rules;
   LintResult Result;
   if (Source.Pinned && Source.language().Version > Device.DeviceVersion)
@@ -156,7 +170,7 @@ LintResult lint(const Program &Source, const Profile &Device,
     if (Rules.contains(Said.Found.Rule) && !Result.isSkipped(Said.Found))
       mergeCompilerFinding(Result.Findings, Said.Found);
   sortAndUnique(Result.Findings);
-  Result.Suppressions = readSuppressions(**Parsed);
+  Result.Suppressions = (*Parsed)->suppressions();
   Result.Dependencies = (*Parsed)->dependencies();
   return Result;
 }

@@ -17,9 +17,8 @@ namespace {
 /// Checks programs that all name the same device.
 class Run {
 public:
-  Run(ArrayRef<Program> Programs, const RunSettings &Settings)
-      : Programs(Programs), Settings(Settings),
-        Choice(Programs.front().Device) {
+  Run(ArrayRef<Program> Programs, StringRef Choice, const RunSettings &Settings)
+      : Programs(Programs), Settings(Settings), Choice(Choice) {
     if (Settings.UsesCache && Settings.Builds && !Programs.front().Unsaved)
       Cache.emplace();
   }
@@ -194,14 +193,15 @@ std::vector<CheckedProgram> run(ArrayRef<Program> Programs,
   DeferredInterrupts Interrupts;
   MapVector<StringRef, std::vector<size_t>> ByDevice;
   for (auto [Index, Source] : enumerate(Programs))
-    ByDevice[Source.Device].push_back(Index);
+    ByDevice[Source.isHost() ? StringRef(NoDevice) : StringRef(Source.Device)]
+        .push_back(Index);
   std::vector<CheckedProgram> Results(Programs.size());
   size_t Earlier = 0;
   for (const auto &[Device, Indices] : ByDevice) {
     std::vector<Program> Members;
     for (size_t Index : Indices)
       Members.push_back(Programs[Index]);
-    Run Group(Members, Settings);
+    Run Group(Members, Device, Settings);
     std::vector<CheckedProgram> Finished;
     if (Group.work([&](size_t Done) {
           if (Settings.OnProgress)

@@ -2,7 +2,10 @@
 #include "Support/Paths.h"
 #include "Support/Text.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/CommandLine.h"
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/StringSaver.h"
 
 using namespace llvm;
 
@@ -152,9 +155,32 @@ std::string BuildOptions::macrosAsDirectives() const {
   return Text;
 }
 
+void BuildOptions::addFromHost(StringRef Text) {
+  BumpPtrAllocator Memory;
+  StringSaver Saver(Memory);
+  SmallVector<const char *> Split;
+  cl::TokenizeGNUCommandLine(Text, Saver, Split);
+  std::vector<std::string> All(Split.begin(), Split.end());
+  for (ArrayRef<std::string> Words = All; !Words.empty();) {
+    size_t Count =
+        is_contained<StringRef>({"-D", "-U", "-I", "-include"}, Words[0]) ? 2
+                                                                          : 1;
+    ArrayRef<std::string> Option = Words.take_front(Count);
+    // With -Werror, a warning of Clang's would stop a program that builds.
+    if (Option[0] != "-Werror" && !errorToBool(BuildOptions().addAll(Option)))
+      cantFail(addAll(Option));
+    Words = Words.drop_front(Option.size());
+  }
+}
+
 bool isKernelFile(StringRef File) {
-  return File.ends_with_insensitive(".cl") ||
-         File.ends_with_insensitive(".clcpp");
+  return is_contained({".cl", ".clcpp", ".ocl", ".opencl"},
+                      sys::path::extension(File).lower());
+}
+
+bool isHostFile(StringRef File) {
+  return is_contained({".c", ".cc", ".cpp", ".cxx", ".c++"},
+                      sys::path::extension(File).lower());
 }
 
 Language BuildOptions::languageOf(StringRef File) const {

@@ -53,6 +53,10 @@ struct BuildOptions {
   /// Takes in a list of options, joined to their values or not.
   llvm::Error addAll(llvm::ArrayRef<std::string> Words);
 
+  /// Takes in the options of a call of clBuildProgram. Those that clcheck does
+  /// not know are some driver's own, and are passed over.
+  void addFromHost(llvm::StringRef Text);
+
   /// Later's language and macros replace these. Its Folder does not.
   void append(const BuildOptions &Later);
 
@@ -62,8 +66,11 @@ struct BuildOptions {
   Language languageOf(llvm::StringRef File) const;
 };
 
-/// Whether the name ends in .cl or .clcpp.
+/// Whether the name ends in .cl, .clcpp, .ocl or .opencl.
 bool isKernelFile(llvm::StringRef File);
+
+/// Whether the name is that of a source file of C or C++.
+bool isHostFile(llvm::StringRef File);
 
 /// Whether a -cl-* option changes what Clang's front end does.
 bool affectsParsing(llvm::StringRef Flag);

@@ -5,6 +5,7 @@
 #include "llvm/ADT/APInt.h"
 #include <array>
 #include <map>
+#include <set>
 
 namespace clcheck {
 
@@ -38,6 +39,14 @@ struct LaunchFacts {
   std::map<std::string, llvm::APInt, std::less<>> Arguments;
   /// In elements of the parameter's type.
   std::map<std::string, SizeExpression, std::less<>> Buffers;
+  /// The buffers of a recorded launch that the kernel may only read, or only
+  /// write.
+  std::set<std::string> ReadOnly, WriteOnly;
+  /// Such as "'out' in the buffer of 'in'", for witnesses to mention.
+  std::vector<std::string> Overlaps;
+  bool IsRecorded = false;
+  /// These facts do not cover all that was recorded, so nothing is proved.
+  bool IsPartial = false;
 
   /// Takes in one fact as a flag or comment writes it, such as "local-size"
   /// and "16,16". Fails if it is malformed or contradicts an earlier one.

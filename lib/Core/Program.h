@@ -4,6 +4,7 @@
 #include "Core/BuildOptions.h"
 #include "Core/LaunchFacts.h"
 #include "Core/Profile.h"
+#include "Core/Recording.h"
 #include "Core/RuleSelection.h"
 #include "Support/SourceFiles.h"
 
@@ -50,7 +51,19 @@ struct Program {
   std::string Baseline;
   /// Where its settings come from, in the order in which they apply.
   std::vector<Origin> Origins;
+  /// Null unless it comes from a recording.
+  std::shared_ptr<const RecordedProgram> Recorded;
 
+  /// For a file of C or C++, the compiler's command line, to be run in
+  /// Options.Folder. The other settings are for the kernels in its strings.
+  std::vector<std::string> HostCommand;
+  /// A host file that nobody named. If Clang cannot read it, that fails
+  /// nothing.
+  bool IsOptional = false;
+  /// The programs in which a host file's kernels are sought.
+  std::shared_ptr<const std::vector<Program>> Peers;
+
+  bool isHost() const { return !HostCommand.empty(); }
   Language language() const { return Options.languageOf(File); }
 };
 

@@ -3,6 +3,7 @@
 
 #include "Core/Finding.h"
 #include "Core/Program.h"
+#include "Core/TextMap.h"
 #include "Support/SourceFiles.h"
 
 namespace clcheck {
@@ -80,6 +81,18 @@ struct Dependency {
   bool operator==(const Dependency &) const = default;
 };
 
+/// Kernel source that a host file hands to the driver.
+struct EmbeddedProgram {
+  /// Of the call that takes it.
+  Location At;
+  MappedText Source;
+  std::string Options;
+  /// False if the host puts them together as it runs.
+  bool KnowsOptions = false;
+
+  auto fields() { return std::tie(At, Source, Options, KnowsOptions); }
+};
+
 /// What lint has to say about one program.
 struct LintResult {
   std::vector<Finding> Findings;
@@ -97,14 +110,17 @@ struct LintResult {
   std::vector<Dependency> Dependencies;
   /// See LintSettings::CleanKernels.
   std::vector<uint64_t> CleanKernels;
+  std::vector<EmbeddedProgram> Embedded;
+  /// What was left unchecked, though that is no trouble.
+  std::vector<std::string> Notices;
 
   /// Errors are never skipped: they break the build of every kernel.
   bool isSkipped(const Finding &Found) const;
 
   auto fields() {
     return std::tie(Findings, Kernels, Skipped, Parameters, Trouble,
-                    AwaitsCompilation, Suppressions, Dependencies,
-                    CleanKernels);
+                    AwaitsCompilation, Suppressions, Dependencies, CleanKernels,
+                    Embedded, Notices);
   }
 };
 
@@ -174,6 +190,8 @@ struct Report {
   /// Where headers were sought in vain.
   std::set<std::string> Sought;
   std::set<uint64_t> CleanKernels;
+  /// Of the recordings that programs come from.
+  std::vector<RecordedRun> Runs;
 };
 
 llvm::StringRef nameOf(Verdict Answer);

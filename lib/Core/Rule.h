@@ -12,6 +12,7 @@ class Stmt;
 
 namespace clcheck {
 
+class HostFacts;
 class KernelFacts;
 class SourceFacts;
 
@@ -45,6 +46,8 @@ public:
   virtual void checkProgram(SourceFacts &, Reporter &) {}
   /// Runs for each kernel of a program that compiles.
   virtual void checkKernel(KernelFacts &, Reporter &) {}
+  /// Runs in place of all the above for a file of C or C++.
+  virtual void checkHost(HostFacts &, Reporter &) {}
 };
 
 enum class RuleGroup : uint8_t {

@@ -1,5 +1,7 @@
 #include "Device/BuildLog.h"
+#include "Device/Status.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Path.h"
 #include "llvm/Support/Regex.h"
 
 using namespace llvm;
@@ -157,6 +159,35 @@ BuildLog LogReader::read(StringRef Text) {
     }
   }
   return std::move(Result);
+}
+
+bool namesSourceString(StringRef File) {
+  StringRef Name = sys::path::filename(File);
+  return Name.starts_with("<") || Name.starts_with("tempfile") ||
+         File == "input.cl" || all_of(File, isDigit);
+}
+
+BuildResult judgeBuild(StringRef FailedCall, int32_t Status, StringRef Text) {
+  BuildLog Log = parseBuildLog(Text);
+  BuildResult Result{"", BuildStatus::Passed, std::move(Log.Findings),
+                     std::move(Log.Remarks)};
+  auto IsError = [](const Finding &Found) {
+    return Found.Level == Severity::Error;
+  };
+  if (!FailedCall.empty() && none_of(Result.Findings, IsError)) {
+    std::string Failure =
+        (FailedCall + " returned " + statusName(Status)).str();
+    if (Status != BuildFailure && Status != InvalidOptions &&
+        FailedCall != "clCreateKernelsInProgram")
+      // Not the program's fault, so nothing is known about the program.
+      return {.Status = BuildStatus::Crashed, .Trouble = "failed: " + Failure};
+    Result.Findings.push_back({BuildErrorRule.str(), Severity::Error, Failure});
+  }
+  if (any_of(Result.Findings, IsError))
+    Result.Status = BuildStatus::Failed;
+  else if (!Result.Findings.empty())
+    Result.Status = BuildStatus::Warned;
+  return Result;
 }
 
 void readPtxasFigures(StringRef Text, MutableArrayRef<Resources> Kernels) {

@@ -17,9 +17,6 @@ using namespace llvm;
 
 namespace clcheck {
 
-static constexpr int32_t BuildFailure = -11;
-static constexpr int32_t InvalidOptions = -43;
-
 Expected<DeviceBuild> DeviceBuild::prepare(const Program &Source,
                                            const DeviceInfo &Device,
                                            StringRef Folder) {
@@ -120,11 +117,8 @@ Location DeviceBuild::translate(const Location &Logged) const {
         (Rest.empty() || Rest.starts_with("/")))
       return {normalPath(Real + Rest.str()), Logged.Line, Logged.Column};
   }
-  // Drivers name the source string, or their temporary file for it.
-  StringRef Name = sys::path::filename(Logged.File);
-  if (Logged.File.empty() || StringRef(Logged.File).starts_with(Folder) ||
-      Name.starts_with("<") || Name.starts_with("tempfile") ||
-      Logged.File == "input.cl" || all_of(Logged.File, isDigit))
+  if (namesSourceString(Logged.File) ||
+      StringRef(Logged.File).starts_with(Folder))
     return {Source->File};
   return {normalPath(Logged.File), Logged.Line, Logged.Column};
 }
@@ -135,10 +129,10 @@ std::optional<BuildResult> DeviceBuild::interpret(const BuildReply &Reply,
     ForcedLog = Reply.Log;
     return std::nullopt;
   }
-  BuildLog Log =
-      parseBuildLog(Reply.Log + "\n" + ForcedLog + "\n" + Output.str());
-  BuildResult Result{Device->Name, BuildStatus::Passed, std::move(Log.Findings),
-                     std::move(Log.Remarks)};
+  BuildResult Result =
+      judgeBuild(Reply.FailedCall, Reply.Status,
+                 Reply.Log + "\n" + ForcedLog + "\n" + Output.str());
+  Result.Target = Device->Name;
   Result.Output = Reply.Binary;
   // PoCL gives the same figure for every kernel.
   if (familyOf(*Device) != DriverFamily::Pocl)
@@ -146,22 +140,6 @@ std::optional<BuildResult> DeviceBuild::interpret(const BuildReply &Reply,
       Result.Kernels.push_back(
           {.Kernel = Kernel.Name, .Private = Kernel.PrivateMemory});
   readPtxasFigures(Reply.Log, Result.Kernels);
-  auto IsError = [](const Finding &Found) {
-    return Found.Level == Severity::Error;
-  };
-  if (!Reply.FailedCall.empty() && none_of(Result.Findings, IsError)) {
-    std::string Failure =
-        Reply.FailedCall + " returned " + statusName(Reply.Status);
-    if (Reply.Status != BuildFailure && Reply.Status != InvalidOptions &&
-        Reply.FailedCall != "clCreateKernelsInProgram") {
-      // Not the program's fault, so nothing is known about the program.
-      Result.Status = BuildStatus::Crashed;
-      Result.Trouble = "failed: " + Failure;
-      return Result;
-    }
-    Result.Findings.push_back({BuildErrorRule.str(), Severity::Error, Failure});
-  }
-
   for (Finding &Found : Result.Findings) {
     Found.At = translate(Found.At);
     for (Note &Added : Found.Notes)
@@ -177,10 +155,6 @@ std::optional<BuildResult> DeviceBuild::interpret(const BuildReply &Reply,
                  "lint only with --no-build",
                  statusName(Reply.Status));
   }
-  if (any_of(Result.Findings, IsError))
-    Result.Status = BuildStatus::Failed;
-  else if (!Result.Findings.empty())
-    Result.Status = BuildStatus::Warned;
   return Result;
 }
 

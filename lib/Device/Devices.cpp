@@ -79,6 +79,11 @@ Expected<std::vector<DeviceInfo>> selectDevices(const Inventory &Found,
   return Chosen;
 }
 
+std::string provenanceOf(const DeviceInfo &Device) {
+  return formatv("Reported by {0}, driver {1}", Device.PlatformName,
+                 Device.DriverVersion);
+}
+
 Profile profileOf(const DeviceInfo &Device) {
   Profile Result;
   Result.Name = Device.Name;

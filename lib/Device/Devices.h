@@ -30,6 +30,9 @@ llvm::Expected<std::vector<DeviceInfo>> selectDevices(const Inventory &Found,
 
 Profile profileOf(const DeviceInfo &Device);
 
+/// Where the figures of that profile come from.
+std::string provenanceOf(const DeviceInfo &Device);
+
 } // namespace clcheck
 
 #endif

@@ -7,6 +7,9 @@
 
 namespace clcheck {
 
+inline constexpr int32_t BuildFailure = -11;
+inline constexpr int32_t InvalidOptions = -43;
+
 /// A status of the OpenCL API, core or from a Khronos extension.
 struct Status {
   int32_t Code;

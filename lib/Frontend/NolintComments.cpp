@@ -1,6 +1,4 @@
 #include "Frontend/NolintComments.h"
-#include "Frontend/ParsedProgram.h"
-#include "clang/Frontend/CompilerInstance.h"
 #include "clang/Lex/Lexer.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -40,25 +38,30 @@ static void add(StringRef Kind, Suppression Next, std::vector<Suppression> &All,
   All.push_back(std::move(Next));
 }
 
-std::vector<Suppression> readSuppressions(const ParsedProgram &Parsed) {
-  constexpr llvm::StringLiteral Word = "NOLINT";
-  const CompilerInstance &Compiler = Parsed.compiler();
+static constexpr llvm::StringLiteral Word = "NOLINT";
+
+bool NolintComments::HandleComment(Preprocessor &, SourceRange Comment) {
+  StringRef Text =
+      Lexer::getSourceText(CharSourceRange::getCharRange(Comment),
+                           Lexed.getSourceManager(), Lexed.getLangOpts());
+  if (Text.contains(Word))
+    Found.emplace_back(Comment.getBegin(), Text);
+  return false;
+}
+
+std::vector<Suppression> NolintComments::read(const Locator &Places) const {
   std::vector<Suppression> All;
   std::vector<size_t> Open;
-  for (SourceRange Comment : Parsed.nolintComments()) {
-    if (!Parsed.locator().isUserCode(Comment.getBegin()))
+  for (auto [Start, Text] : Found) {
+    if (!Places.isUserCode(Start))
       continue;
-    StringRef Text = Lexer::getSourceText(
-        CharSourceRange::getCharRange(Comment), Compiler.getSourceManager(),
-        Compiler.getLangOpts());
     for (size_t At = Text.find(Word); At != StringRef::npos;
          At = Text.find(Word, At + 1)) {
       StringRef Rest = Text.substr(At + Word.size());
       StringRef Kind = Rest.take_while(llvm::isAlpha);
       if (llvm::is_contained({"", "NEXTLINE", "BEGIN", "END"}, Kind))
         add(Kind,
-            {Parsed.locator().locate(
-                 Comment.getBegin().getLocWithOffset(static_cast<int>(At))),
+            {Places.locate(Start.getLocWithOffset(static_cast<int>(At))),
              {},
              namesIn(Rest.drop_front(Kind.size()))},
             All, Open);

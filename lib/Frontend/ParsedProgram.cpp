@@ -1,5 +1,6 @@
 #include "Frontend/ParsedProgram.h"
 #include "Core/Extensions.h"
+#include "Frontend/NolintComments.h"
 #include "Support/Paths.h"
 #include "Support/Text.h"
 #include "clang/AST/ASTConsumer.h"
@@ -39,22 +40,6 @@ public:
 
 private:
   Directives &Seen;
-};
-
-class NolintRecorder final : public CommentHandler {
-public:
-  explicit NolintRecorder(std::vector<SourceRange> &Found) : Found(Found) {}
-
-  bool HandleComment(Preprocessor &Lexed, SourceRange Comment) override {
-    if (Lexer::getSourceText(CharSourceRange::getCharRange(Comment),
-                             Lexed.getSourceManager(), Lexed.getLangOpts())
-            .contains("NOLINT"))
-      Found.push_back(Comment);
-    return false;
-  }
-
-private:
-  std::vector<SourceRange> &Found;
 };
 
 class DeclRecorder final : public ASTConsumer {
@@ -146,10 +131,9 @@ llvm::Error ParsedProgram::run(Declarations Builtins,
       std::make_unique<DirectiveRecorder>(Seen));
   if (BeforeParsing)
     BeforeParsing();
-  NolintRecorder Comments(Seen.Nolints);
-  Compiler->getPreprocessor().addCommentHandler(&Comments);
+  NolintComments Comments(Compiler->getPreprocessor());
   llvm::Error Failed = Action->Execute();
-  Compiler->getPreprocessor().removeCommentHandler(&Comments);
+  Nolints = Comments.read(locator());
   return Failed;
 }
 

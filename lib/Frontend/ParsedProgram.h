@@ -29,8 +29,6 @@ struct Directives {
   llvm::SetVector<clang::SourceLocation> VariadicMacros;
   /// What #if has left out.
   std::vector<clang::SourceRange> Skipped;
-  /// The comments that hold the word NOLINT.
-  std::vector<clang::SourceRange> Nolints;
 };
 
 /// A program's AST and what Clang said about it. The program and the profile
@@ -67,9 +65,7 @@ public:
   llvm::ArrayRef<clang::SourceLocation> variadicMacros() const {
     return Seen.VariadicMacros.getArrayRef();
   }
-  llvm::ArrayRef<clang::SourceRange> nolintComments() const {
-    return Seen.Nolints;
-  }
+  const std::vector<Suppression> &suppressions() const { return Nolints; }
   llvm::ArrayRef<clang::SourceRange> skippedCode() const {
     return Seen.Skipped;
   }
@@ -90,11 +86,12 @@ private:
   const Profile &Device;
   llvm::StringRef Triple;
   llvm::IntrusiveRefCntPtr<RecordingFiles> Files =
-      llvm::makeIntrusiveRefCnt<RecordingFiles>(Source.Unsaved);
+      llvm::makeIntrusiveRefCnt<RecordingFiles>(Source);
   std::unique_ptr<clang::CompilerInstance> Compiler;
   DiagnosticCollector Collector;
   std::unique_ptr<clang::FrontendAction> Action;
   Directives Seen;
+  std::vector<Suppression> Nolints;
   std::vector<clang::Decl *> TopLevel;
 };
 

@@ -6,22 +6,23 @@ namespace clcheck {
 
 namespace {
 
-/// Hands Clang the very bytes that were hashed.
+/// Hands Clang the text of the very bytes that were hashed.
 class LoadedFile final : public vfs::File {
 public:
-  LoadedFile(vfs::Status State, std::unique_ptr<MemoryBuffer> Contents)
-      : State(std::move(State)), Contents(std::move(Contents)) {}
+  LoadedFile(const vfs::Status &State, std::string Text)
+      : State(vfs::Status::copyWithNewSize(State, Text.size())),
+        Text(std::move(Text)) {}
 
   ErrorOr<vfs::Status> status() override { return State; }
   ErrorOr<std::unique_ptr<MemoryBuffer>> getBuffer(const Twine &Name, int64_t,
                                                    bool, bool) override {
-    return MemoryBuffer::getMemBufferCopy(Contents->getBuffer(), Name);
+    return MemoryBuffer::getMemBufferCopy(Text, Name);
   }
   std::error_code close() override { return {}; }
 
 private:
   vfs::Status State;
-  std::unique_ptr<MemoryBuffer> Contents;
+  std::string Text;
 };
 
 } // namespace
@@ -33,8 +34,10 @@ ErrorOr<vfs::Status> RecordingFiles::status(const Twine &Path) {
   if (!State || State->isDirectory())
     Seen[Path.str()] = {Path.str(), State ? Dependency::Kind::Folder
                                           : Dependency::Kind::Missing};
-  else if (State->isRegularFile() && !Seen.contains(Path.str()))
-    (void)openFileForRead(Path);
+  // Decoding may change the size.
+  else if (State->isRegularFile())
+    if (auto Opened = openFileForRead(Path))
+      return (*Opened)->status();
   return State;
 }
 
@@ -47,8 +50,7 @@ RecordingFiles::openFileForRead(const Twine &Path) {
     vfs::Status State(Path, {0, reinterpret_cast<uintptr_t>(Text)}, {}, 0, 0,
                       Text->size(), sys::fs::file_type::regular_file,
                       sys::fs::all_read);
-    return std::make_unique<LoadedFile>(State,
-                                        MemoryBuffer::getMemBuffer(*Text));
+    return std::make_unique<LoadedFile>(State, Decode(*Text));
   }
   auto Opened = ProxyFileSystem::openFileForRead(Path);
   ErrorOr<vfs::Status> State = Opened ? (*Opened)->status() : Opened.getError();
@@ -64,9 +66,7 @@ RecordingFiles::openFileForRead(const Twine &Path) {
   if (!Contents)
     return Contents.getError();
   Noted = Dependency::ofFile(Path.str(), (*Contents)->getBuffer());
-  vfs::Status Sized =
-      vfs::Status::copyWithNewSize(*State, (*Contents)->getBufferSize());
-  return std::make_unique<LoadedFile>(Sized, std::move(*Contents));
+  return std::make_unique<LoadedFile>(*State, Decode((*Contents)->getBuffer()));
 }
 
 std::vector<Dependency> RecordingFiles::dependencies() const {

@@ -12,9 +12,10 @@ namespace clcheck {
 /// result as well.
 class RecordingFiles final : public llvm::vfs::ProxyFileSystem {
 public:
-  explicit RecordingFiles(UnsavedFiles Unsaved)
+  explicit RecordingFiles(const Program &Source)
       : ProxyFileSystem(llvm::vfs::getRealFileSystem()),
-        Unsaved(std::move(Unsaved)) {}
+        Unsaved(Source.Unsaved),
+        Decode(Source.isHost() ? decodeText : decodeSource) {}
 
   llvm::ErrorOr<llvm::vfs::Status> status(const llvm::Twine &Path) override;
   llvm::ErrorOr<std::unique_ptr<llvm::vfs::File>>
@@ -24,6 +25,7 @@ public:
 
 private:
   UnsavedFiles Unsaved;
+  std::string (*Decode)(llvm::StringRef);
   std::map<std::string, Dependency> Seen;
 };
 

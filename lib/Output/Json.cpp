@@ -1,4 +1,5 @@
 #include "Output/Json.h"
+#include "Output/RecordedRuns.h"
 #include "Output/ResourceTable.h"
 #include "Support/Paths.h"
 
@@ -90,6 +91,9 @@ void printJson(const Report &Outcome, raw_ostream &OS) {
       for (const ProgramReport &Entry : Outcome.Programs)
         Json.object([&] { writeProgram(Json, Entry); });
     });
+    if (!Outcome.Runs.empty())
+      Json.attribute("recordings",
+                     json::Array(map_range(Outcome.Runs, describeRun)));
   });
   OS << '\n';
 }

@@ -1,4 +1,5 @@
 #include "Output/Text.h"
+#include "Output/RecordedRuns.h"
 #include "Output/ResourceTable.h"
 #include "Support/Paths.h"
 #include "Support/Text.h"
@@ -175,6 +176,7 @@ void TextPrinter::print() {
                   Build.speaker() + " says: " + Remark);
   }
   printResources(Outcome, OS);
+  printRuns(Outcome, OS);
   if (!Outcome.Programs.empty())
     OS << summaryOf(Outcome) << '\n';
 }

@@ -1,4 +1,5 @@
 #include "Project/CompileCommands.h"
+#include "Record/Folder.h"
 #include "Support/Paths.h"
 #include "Support/SourceFiles.h"
 #include "Support/Text.h"
@@ -97,8 +98,10 @@ static Expected<std::string> plainEntries(StringRef Text, StringRef Folder) {
   for (json::Value &Next : *Root->getAsArray()) {
     json::Object Entry;
     if (json::Object *Fields = Next.getAsObject())
-      for (StringRef Key : {"directory", "file", "arguments", "command"})
-        if (json::Value *Field = Fields->get(Key))
+      for (StringRef Key :
+           {"directory", "file", "arguments", "command", "output"})
+        if (json::Value *Field = Fields->get(Key);
+            Field && (Key != "output" || Field->getAsString()))
           Entry[Key] = std::move(*Field);
     // A relative directory lets a database move with its sources.
     if (std::optional<StringRef> Directory = Entry.getString("directory"))
@@ -108,13 +111,14 @@ static Expected<std::string> plainEntries(StringRef Text, StringRef Folder) {
   return formatv("{0}", json::Value(std::move(Entries))).str();
 }
 
-Expected<std::vector<CompileCommand>> loadCompileCommands(StringRef Path) {
+Expected<std::vector<CompileCommand>> loadCompileCommands(StringRef Path,
+                                                          Side Wanted) {
   Expected<std::string> Text = readTextFile(Path);
   if (!Text)
     return Text.takeError();
   std::vector<CompileCommand> Commands;
   // The database of a large C++ project takes long to parse.
-  if (Text->size() > (1 << 20) &&
+  if (Wanted == Side::Kernels && Text->size() > (1 << 20) &&
       none_of(std::array{"cl\"", "CL\"", "cl ", "clcpp"},
               [&](StringRef Sign) { return StringRef(*Text).contains(Sign); }))
     return Commands;
@@ -130,17 +134,32 @@ Expected<std::vector<CompileCommand>> loadCompileCommands(StringRef Path) {
                    Problem);
   Database = clang::tooling::expandResponseFiles(std::move(Database),
                                                  vfs::getRealFileSystem());
+  auto Recorded = loadRecordedPrograms(sys::path::parent_path(Path));
+  if (!Recorded)
+    return Recorded.takeError();
   std::set<std::vector<std::string>> Seen;
   for (const clang::tooling::CompileCommand &Entry :
        Database->getAllCompileCommands()) {
-    if (!isOpenCl(Entry))
+    if (Wanted == Side::Kernels
+            ? !isOpenCl(Entry)
+            : isOpenCl(Entry) || !isHostFile(Entry.Filename))
       continue;
     const std::string &Folder = Entry.Directory;
     CompileCommand Next{normalPath(Entry.Filename, Folder),
                         {{Path.str()}, {.Folder = Folder}}};
-    Next.Problem = toString(addOptions(Entry.CommandLine, Next.Given.Options));
+    if (Wanted == Side::Host)
+      Next.Given.HostCommand = Entry.CommandLine;
+    else
+      Next.Problem =
+          toString(addOptions(Entry.CommandLine, Next.Given.Options));
     std::vector<std::string> Identity = Next.Given.Options.Spelled;
     append_values(Identity, Next.File, Folder, Next.Problem);
+    if (auto Known = Recorded->find(Entry.Output); Known != Recorded->end()) {
+      Next.Given.Recorded = Known->second.Program;
+      Next.Given.Pinned = Known->second.Device;
+      Next.Given.Device = NoDevice;
+      Identity.push_back(Entry.Output);
+    }
     if (Seen.insert(Identity).second)
       Commands.push_back(std::move(Next));
   }

@@ -17,10 +17,12 @@ struct CompileCommand {
   std::string Problem;
 };
 
-/// The OpenCL entries of a compilation database, each once. Options that mean
-/// nothing to clBuildProgram are left out.
+enum class Side : uint8_t { Kernels, Host };
+
+/// One side's entries of a compilation database, each once. Of a kernel's
+/// options, those that mean nothing to clBuildProgram are left out.
 llvm::Expected<std::vector<CompileCommand>>
-loadCompileCommands(llvm::StringRef Path);
+loadCompileCommands(llvm::StringRef Path, Side Wanted);
 
 /// Where the databases of a build folder may be.
 std::vector<std::string> databasePlacesIn(llvm::StringRef Folder);

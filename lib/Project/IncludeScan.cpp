@@ -52,7 +52,7 @@ const IncludeScan::ScannedFile &IncludeScan::scan(StringRef Path) {
     return File;
   File.State.Path = Path;
   auto Take = [&](StringRef Text) {
-    File = {Dependency::ofFile(Path, Text), includesIn(Text)};
+    File = {Dependency::ofFile(Path, Text), includesIn(decodeText(Text))};
   };
   if (const std::string *Text = unsavedText(Unsaved, Path)) {
     Take(*Text);

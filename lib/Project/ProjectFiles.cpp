@@ -30,15 +30,20 @@ const Configuration *ProjectFiles::configurationFor(StringRef File) {
   return Entry->second ? &*Entry->second : nullptr;
 }
 
-ArrayRef<CompileCommand> ProjectFiles::commandsIn(const std::string &Database) {
-  auto [Entry, IsNew] = Databases.try_emplace(Database);
+ArrayRef<CompileCommand> ProjectFiles::commandsIn(const std::string &Database,
+                                                  Side Wanted) {
+  auto [Entry, IsNew] = Databases.try_emplace({Database, Wanted});
   if (IsNew)
-    if (Error Failed = loadCompileCommands(Database).moveInto(Entry->second))
-      Troubles.push_back(toString(std::move(Failed)));
+    if (Error Failed =
+            loadCompileCommands(Database, Wanted).moveInto(Entry->second))
+      if (std::string Trouble = toString(std::move(Failed));
+          !is_contained(Troubles, Trouble))
+        Troubles.push_back(Trouble);
   return Entry->second ? ArrayRef(*Entry->second) : ArrayRef<CompileCommand>();
 }
 
-std::vector<std::string> ProjectFiles::findDatabases(StringRef File) {
+std::vector<std::string> ProjectFiles::findDatabases(StringRef File,
+                                                     Side Wanted) {
   if (!BuildFolder.empty())
     return sys::fs::is_regular_file(BuildFolder) ? std::vector{BuildFolder}
                                                  : databasesIn(BuildFolder);
@@ -48,14 +53,15 @@ std::vector<std::string> ProjectFiles::findDatabases(StringRef File) {
     return databasesIn(Config->CompileCommands).empty()
                ? std::vector{databasePlacesIn(Config->CompileCommands).front()}
                : databasesIn(Config->CompileCommands);
-  // The nearest that speak of kernels at all.
+  // The nearest that speak of this side at all.
   std::string Start = folderOf(File);
   for (StringRef Folder = Start; !Folder.empty() && File != StandardInputName;
        Folder = sys::path::parent_path(Folder)) {
     std::vector<std::string> Found = databasesIn(Folder);
     append_range(Found, databasesIn(normalPath("build", Folder)));
     if (any_of(Found, [&](const std::string &Database) {
-          return !commandsIn(Database).empty() || !Databases[Database];
+          return !commandsIn(Database, Wanted).empty() ||
+                 !Databases[{Database, Wanted}];
         }))
       return Found;
   }
@@ -66,16 +72,24 @@ const std::vector<std::string> &ProjectFiles::databasesFor(StringRef File) {
   auto [Entry, IsNew] = DatabasePaths.try_emplace(
       File == StandardInputName ? "" : folderOf(File));
   if (IsNew)
-    for (const std::string &Path : findDatabases(File))
+    for (const std::string &Path : findDatabases(File, Side::Kernels))
       Entry->second.push_back(realPath(Path));
   return Entry->second;
+}
+
+ArrayRef<CompileCommand> ProjectFiles::hostCommandsAround(StringRef File) {
+  for (const std::string &Database : findDatabases(File, Side::Host))
+    if (!commandsIn(Database, Side::Host).empty())
+      return commandsIn(Database, Side::Host);
+  return {};
 }
 
 bool ProjectFiles::isBroken(StringRef File) {
   return (!configurationFor(File) &&
           !ConfigurationPaths[folderOf(File)].empty()) ||
          any_of(databasesFor(File), [&](const std::string &Database) {
-           return commandsIn(Database).empty() && !Databases[Database];
+           return commandsIn(Database).empty() &&
+                  !Databases[{Database, Side::Kernels}];
          });
 }
 

@@ -23,7 +23,10 @@ public:
   /// That one and those above it, whose exclusions and programs reach File too.
   std::vector<const Configuration *> configurationsAbove(llvm::StringRef File);
   const std::vector<std::string> &databasesFor(llvm::StringRef File);
-  llvm::ArrayRef<CompileCommand> commandsIn(const std::string &Database);
+  llvm::ArrayRef<CompileCommand> commandsIn(const std::string &Database,
+                                            Side Wanted = Side::Kernels);
+  /// The commands of the nearest database that has any for host code.
+  llvm::ArrayRef<CompileCommand> hostCommandsAround(llvm::StringRef File);
 
   /// Whether settings for File exist and cannot be read. Without them it would
   /// get findings that mean nothing.
@@ -36,7 +39,7 @@ public:
   std::vector<std::string> placesThatGovern(llvm::StringRef File);
 
 private:
-  std::vector<std::string> findDatabases(llvm::StringRef File);
+  std::vector<std::string> findDatabases(llvm::StringRef File, Side Wanted);
 
   std::string BuildFolder;
   std::vector<std::string> &Troubles;
@@ -44,7 +47,9 @@ private:
   std::map<std::string, std::string> ConfigurationPaths;
   std::map<std::string, std::vector<std::string>> DatabasePaths;
   std::map<std::string, std::optional<Configuration>> Configurations;
-  std::map<std::string, std::optional<std::vector<CompileCommand>>> Databases;
+  std::map<std::pair<std::string, Side>,
+           std::optional<std::vector<CompileCommand>>>
+      Databases;
 };
 
 /// Standard input counts as a file in the working directory.

@@ -32,6 +32,16 @@ std::string Recipe::problem() const {
   return "";
 }
 
+static std::vector<std::string> commandFor(const std::string &HostFile,
+                                           const BuildOptions &Given) {
+  std::vector<std::string> Command = {"cc", HostFile};
+  for (const std::string &Word : Given.Spelled)
+    if (Word.starts_with("-D") || Word.starts_with("-U") ||
+        Word.starts_with("-I"))
+      Command.push_back(Word);
+  return Command;
+}
+
 static std::vector<Program> forEachTarget(ArrayRef<Program> Programs,
                                           const Settings &CommandLine) {
   bool Builds = CommandLine.Device != NoDevice;
@@ -64,9 +74,21 @@ std::vector<Program> Recipe::programs(const Settings &CommandLine) const {
   if (Command) {
     Base.Options.Folder = Command->Given.Options.Folder;
     Command->Given.applyTo(Base);
+    Base.Recorded = Command->Given.Recorded;
+  }
+  if (Is != Kind::Kernels) {
+    Base.IsOptional = Is == Kind::OptionalHost;
+    Base.HostCommand = Command ? Command->Given.HostCommand
+                               : commandFor(File, CommandLine.Options);
   }
   ArrayRef<Variant> Variants;
   auto Apply = [&](const Section &Next) {
+    // How a recorded program is built and launched is a matter of fact.
+    if (Base.Recorded)
+      return Settings{.From = Next.Given.From,
+                      .Rules = Next.Given.Rules,
+                      .Baseline = Next.Given.Baseline}
+          .applyTo(Base);
     Next.Given.applyTo(Base);
     if (Next.Variants)
       Variants = *Next.Variants;

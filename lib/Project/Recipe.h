@@ -13,6 +13,7 @@ struct Recipe {
   const Configuration *Config = nullptr;
   const CompileCommand *Command = nullptr;
   const Section *Listed = nullptr;
+  enum class Kind : uint8_t { Kernels, Host, OptionalHost } Is = Kind::Kernels;
 
   /// File, and the fragments before it.
   std::vector<std::string> parts() const;

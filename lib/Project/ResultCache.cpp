@@ -61,7 +61,13 @@ ResultCache::ResultCache()
 
 std::string ResultCache::keyOfLint(const Program &Source, const Profile &Device,
                                    bool WantsVerdicts) const {
-  return KeyBuilder()
+  KeyBuilder Key;
+  if (Source.Peers)
+    for (const Program &Peer : *Source.Peers)
+      Key.addProgram(Peer);
+  if (Source.Recorded)
+    Key.add(*Source.Recorded);
+  return Key.add(Source.HostCommand)
       .add(Identity, WantsVerdicts, Source.Kernel, Source.Facts.spelled(),
            join(Source.Rules.names(), ","))
       .add(Device.Name, Device.DeviceVersion, join(Device.Capabilities, " "),

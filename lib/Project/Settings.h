@@ -17,6 +17,9 @@ struct Settings {
   std::optional<Profile> Pinned;
   /// Empty for no change.
   std::string Device, Baseline, Kernel;
+  /// See Program.
+  std::vector<std::string> HostCommand;
+  std::shared_ptr<const RecordedProgram> Recorded;
   /// Each makes a program of its own. Only the command line has any.
   std::vector<OfflineTarget> Targets;
   /// Whether the device is among the targets.

@@ -1,4 +1,6 @@
 #include "Project/Workspace.h"
+#include "Core/ApiNames.h"
+#include "Project/FolderWalk.h"
 #include "Support/Paths.h"
 #include "Support/Text.h"
 #include "llvm/Support/FileSystem.h"
@@ -8,34 +10,6 @@
 using namespace llvm;
 
 namespace clcheck {
-
-static bool isHostFile(StringRef File) {
-  return is_contained({".c", ".cc", ".cpp", ".cxx"},
-                      sys::path::extension(File).lower());
-}
-
-enum class Depth : uint8_t { Folder, Tree };
-
-/// Hidden entries are skipped, and links to folders are not followed.
-static void findKernelFiles(StringRef Folder, Depth Reach,
-                            std::set<std::string> &Files,
-                            std::vector<std::string> &Troubles) {
-  std::error_code Failed;
-  for (sys::fs::directory_iterator Entry(Folder, Failed, false), End;
-       !Failed && Entry != End; Entry.increment(Failed)) {
-    if (sys::path::filename(Entry->path()).starts_with("."))
-      continue;
-    if (Entry->type() != sys::fs::file_type::directory_file) {
-      if (isKernelFile(Entry->path()))
-        Files.insert(Entry->path());
-    } else if (Reach == Depth::Tree) {
-      findKernelFiles(Entry->path(), Reach, Files, Troubles);
-    }
-  }
-  if (Failed)
-    Troubles.push_back(
-        formatv("cannot read {0}: {1}", displayPath(Folder), Failed.message()));
-}
 
 const std::string &Workspace::identityOf(const std::string &File) {
   auto [Entry, IsNew] = RealPaths.try_emplace(File);
@@ -130,12 +104,32 @@ std::vector<Recipe> Workspace::includersOf(const std::string &File) {
   if (IsNew) {
     std::set<std::string> Around;
     std::vector<std::string> Ignored;
-    findKernelFiles(Entry->first, Config ? Depth::Tree : Depth::Folder, Around,
-                    Ignored);
+    findFiles(Entry->first, Config ? Depth::Tree : Depth::Folder, isKernelFile,
+              Around, Ignored);
     Entry->second = indexUndeclared(to_vector(Around));
   }
   Found.insert_range(Entry->second[identityOf(File)]);
   return Found.takeVector();
+}
+
+bool Workspace::usesApi(const std::string &HostFile) const {
+  ErrorOr<std::string> Text = read(HostFile);
+  return Text && mentionsApi(*Text);
+}
+
+void Workspace::addHost(const std::string &File, bool IsNamed,
+                        Recipes &Chosen) {
+  ArrayRef<CompileCommand> Commands = Project.hostCommandsAround(File);
+  const CompileCommand *Own =
+      find_if(Commands, [&](const CompileCommand &Next) {
+        return sys::path::filename(Next.File) == sys::path::filename(File) &&
+               identityOf(Next.File) == identityOf(File);
+      });
+  // What the project's build leaves out is for another system.
+  if (Own != Commands.end() || Commands.empty() || IsNamed)
+    Chosen.insert({File, Project.configurationFor(File),
+                   Own == Commands.end() ? nullptr : Own, nullptr,
+                   IsNamed ? Recipe::Kind::Host : Recipe::Kind::OptionalHost});
 }
 
 void Workspace::addFile(const std::string &File, bool IsNamed,
@@ -158,13 +152,8 @@ void Workspace::addFile(const std::string &File, bool IsNamed,
                   displayPath(Project.excluderOf(File)->Path)));
     return;
   }
-  if (isHostFile(File)) {
-    Result.Troubles.push_back(
-        formatv("{0} is named like host code, which is not checked; if it is a "
-                "kernel, use 'clcheck - < {0}'",
-                displayPath(File)));
-    return;
-  }
+  if (isHostFile(File))
+    return addHost(File, IsNamed, Chosen);
   if (std::vector<Recipe> Includers = includersOf(File); !Includers.empty()) {
     Result.Included.push_back(File);
     if (IsNamed && isKernelFile(File))
@@ -192,14 +181,19 @@ void Workspace::addFolder(const std::string &Folder,
                           std::vector<std::string> &Files) {
   Result.Folders.push_back(Folder);
   std::set<std::string> Found;
-  findKernelFiles(Folder, Depth::Tree, Found, Result.Troubles);
+  findFiles(
+      Folder, Depth::Tree,
+      [&](StringRef File) {
+        return isKernelFile(File) || (isHostFile(File) && usesApi(File.str()));
+      },
+      Found, Result.Troubles);
   // Declared programs may have files of any name.
   for (const Recipe &Plan :
        declaredAround(normalPath(ConfigurationName, Folder)).All)
     if (!pathBelow(Plan.File, Folder).empty())
       Found.insert(Plan.File);
   if (Found.empty())
-    Result.Troubles.push_back("there is no .cl or .clcpp file in " +
+    Result.Troubles.push_back("there is no OpenCL file in " +
                               displayPath(Folder));
   append_range(Files, Found);
 }
@@ -237,6 +231,10 @@ Selection Workspace::select(ArrayRef<std::string> Names) {
              declaredAround(Command.File).ByPart[identityOf(Command.File)])
           if (Plan.Command == &Command && !Project.isBroken(Command.File))
             Chosen.insert(Plan);
+  if (Names.empty())
+    for (const CompileCommand &Command : Project.hostCommandsAround(""))
+      if (usesApi(Command.File))
+        addFile(Command.File, /*IsNamed=*/false, Chosen);
   if (Chosen.empty() && Result.Included.empty() && Result.Troubles.empty() &&
       Result.Notices.empty())
     Result.Troubles.emplace_back(
@@ -253,13 +251,14 @@ Selection Workspace::selectAlone(ArrayRef<std::string> Files) {
 }
 
 ErrorOr<std::string> Workspace::read(const std::string &File) const {
+  auto *Decode = isHostFile(File) ? decodeText : decodeSource;
   if (const std::string *Text = unsavedText(Unsaved, File))
-    return *Text;
+    return Decode(*Text);
   auto Contents = File == StandardInputName ? MemoryBuffer::getSTDIN()
                                             : MemoryBuffer::getFile(File);
   if (!Contents)
     return Contents.getError();
-  return (*Contents)->getBuffer().str();
+  return Decode((*Contents)->getBuffer());
 }
 
 Selection Workspace::finish(ArrayRef<Recipe> Chosen) {
@@ -282,6 +281,13 @@ Selection Workspace::finish(ArrayRef<Recipe> Chosen) {
     }
   }
   nameVariants(Result.Programs);
+  if (any_of(Result.Programs, std::mem_fn(&Program::isHost))) {
+    auto Peers = std::make_shared<std::vector<Program>>(Result.Programs);
+    erase_if(*Peers, std::mem_fn(&Program::isHost));
+    for (Program &Source : Result.Programs)
+      if (Source.isHost())
+        Source.Peers = Peers;
+  }
   return std::exchange(Result, {});
 }
 

@@ -67,6 +67,8 @@ private:
   /// For those of Files that nothing declares or excludes.
   RecipesByFile indexUndeclared(llvm::ArrayRef<std::string> Files);
   std::vector<Recipe> includersOf(const std::string &File);
+  bool usesApi(const std::string &HostFile) const;
+  void addHost(const std::string &File, bool IsNamed, Recipes &Chosen);
   void addFile(const std::string &File, bool IsNamed, Recipes &Chosen);
   void addFolder(const std::string &Folder, std::vector<std::string> &Files);
   llvm::ErrorOr<std::string> read(const std::string &File) const;

@@ -87,7 +87,7 @@ const SourceText &SourceFiles::operator[](StringRef File) {
     Text = Given->second;
   else if (sys::fs::is_regular_file(File))
     if (auto Contents = MemoryBuffer::getFile(File))
-      Text = (*Contents)->getBuffer();
+      Text = decodeText((*Contents)->getBuffer());
   return Read.try_emplace(File, std::move(Text)).first->second;
 }
 
@@ -117,30 +117,98 @@ Expected<json::Value> parseJson(StringRef Text) {
   return json::parse(Text);
 }
 
-std::string decodeSource(StringRef Bytes) {
-  std::string Converted;
-  if (ArrayRef<char> Units(Bytes.begin(), Bytes.end());
-      hasUTF16ByteOrderMark(Units) && Bytes.size() % 2 == 0 &&
-      convertUTF16ToUTF8String(Units, Converted))
-    Bytes = Converted;
-  return Bytes.rtrim(StringRef("\0\x1A", 2)).str();
+static constexpr StringLiteral Padding = StringLiteral::withInnerNUL("\0\x1A");
+
+static bool isUtf16(StringRef Bytes) {
+  return Bytes.size() % 2 == 0 &&
+         hasUTF16ByteOrderMark(ArrayRef(Bytes.data(), Bytes.size()));
 }
 
-Expected<std::string> readSource(StringRef Path) {
+static std::string narrowed(StringRef Bytes) {
+  std::string Converted;
+  return isUtf16(Bytes) && convertUTF16ToUTF8String(
+                               ArrayRef(Bytes.data(), Bytes.size()), Converted)
+             ? Converted
+             : Bytes.str();
+}
+
+std::string decodeText(StringRef Bytes) {
+  return StringRef(narrowed(Bytes)).rtrim(Padding).str();
+}
+
+std::string encodeLike(StringRef Text, StringRef Original) {
+  std::string Before = narrowed(Original);
+  std::string Whole =
+      Text.str() + Before.substr(StringRef(Before).rtrim(Padding).size());
+  SmallVector<UTF16> Units;
+  if (Before == Original || !convertUTF8ToUTF16String(Whole, Units))
+    return Whole;
+  bool IsBigEndian = Original.front() == '\xFE';
+  std::string Bytes = Original.take_front(2).str();
+  for (UTF16 Unit : Units)
+    Bytes += {static_cast<char>(IsBigEndian ? Unit >> 8 : Unit),
+              static_cast<char>(IsBigEndian ? Unit : Unit >> 8)};
+  return Bytes;
+}
+
+static StringRef afterComments(StringRef Text) {
+  for (Text = Text.ltrim(); Text.starts_with("//") || Text.starts_with("/*");)
+    Text = Text.substr(2)
+               .split(Text.starts_with("//") ? "\n" : "*/")
+               .second.ltrim();
+  return Text;
+}
+
+std::string decodeSource(StringRef Bytes) {
+  constexpr size_t LongestDelimiter = 16;
+  std::string Text = decodeText(Bytes);
+  std::string Unwrapped = Text;
+  auto Blank = [&](const char *Start, size_t Length) {
+    Unwrapped.replace(Start - Text.data(), Length, Length, ' ');
+  };
+  StringRef Rest = Text;
+  Rest.consume_front(Bom);
+  // Some compilers limit a literal's length, so there may be several.
+  for (Rest = afterComments(Rest); Rest.starts_with("R\"");
+       Rest = afterComments(Rest)) {
+    StringRef Delimiter = Rest.substr(2).split('(').first;
+    std::string Closer =
+        (")" + Delimiter.take_front(LongestDelimiter) + "\"").str();
+    size_t End = Rest.find(Closer, Delimiter.size() + 3);
+    if (End == StringRef::npos)
+      return Text;
+    Blank(Rest.data(), Delimiter.size() + 3);
+    Blank(Rest.data() + End, Closer.size());
+    Rest = Rest.substr(End + Closer.size());
+  }
+  if (Rest.starts_with(";") && Unwrapped != Text &&
+      afterComments(Rest.substr(1)).empty())
+    Blank(Rest.data(), 1);
+  else if (!Rest.empty())
+    return Text;
+  return Unwrapped;
+}
+
+static Expected<std::string> readFile(StringRef Path,
+                                      std::string (*Decode)(StringRef)) {
   auto Contents = MemoryBuffer::getFile(Path);
   if (!Contents)
     return failure("cannot read {0}: {1}", displayPath(Path),
                    Contents.getError().message());
-  return decodeSource((*Contents)->getBuffer());
+  return Decode((*Contents)->getBuffer());
+}
+
+Expected<std::string> readSource(StringRef Path) {
+  return readFile(Path, decodeSource);
 }
 
 Expected<std::string> readTextFile(StringRef Path) {
-  Expected<std::string> Contents = readSource(Path);
-  if (!Contents)
-    return Contents;
-  StringRef Text = *Contents;
-  Text.consume_front(Bom);
-  return asUtf8(Text);
+  return readFile(Path, [](StringRef Bytes) {
+    std::string Decoded = decodeText(Bytes);
+    StringRef Text = Decoded;
+    Text.consume_front(Bom);
+    return asUtf8(Text);
+  });
 }
 
 } // namespace clcheck

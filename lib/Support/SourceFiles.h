@@ -58,8 +58,15 @@ private:
   llvm::StringMap<SourceText> Read;
 };
 
-/// Source text as compilers take it: UTF-16 becomes UTF-8, and the NULs or the
-/// Ctrl-Z that some tools leave at the end are dropped. Other bytes stay.
+/// UTF-16 becomes UTF-8, and the NULs or the Ctrl-Z that some tools leave at
+/// the end are dropped. Other bytes stay.
+std::string decodeText(llvm::StringRef Bytes);
+
+/// The inverse: Text in the encoding of Original, and with its ending.
+std::string encodeLike(llvm::StringRef Text, llvm::StringRef Original);
+
+/// Kernel source as compilers take it: decoded, and if it is wrapped whole in
+/// R"( ... )", with spaces in place of that.
 std::string decodeSource(llvm::StringRef Bytes);
 
 llvm::Expected<std::string> readSource(llvm::StringRef Path);

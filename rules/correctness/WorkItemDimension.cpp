@@ -36,7 +36,9 @@ public:
 
   void checkKernel(KernelFacts &Kernel, Reporter &Report) override {
     const KernelDescription &Described = Kernel.model().Kernel;
-    unsigned Stated = Described.Facts.Dimensions;
+    // Generic kernels rely on what the call returns there.
+    unsigned Stated =
+        Described.Facts.IsRecorded ? 0 : Described.Facts.Dimensions;
     // A size of 1 in a missing dimension is harmless, so only ids count.
     std::array<const llvm::CallBase *, 3> FirstId = {};
     for (const llvm::Instruction &Step : llvm::instructions(Described.Body)) {

@@ -15,6 +15,9 @@ clcheck explain data-race | grep '## Good'
 
 project=$(mktemp -d)
 trap 'rm -r "$project"' EXIT
+printf '#include <CL/cl.h>\nvoid f(void) { cl_event e; clWaitForEvents(1, &e); }\n' >"$project/host.c"
+(clcheck "$project/host.c" || test $? = 1) | grep -F '[host-unset-handle]'
+(clcheck record --log-calls -- clinfo -l 2>&1 || test $? = 2) | grep -c '^clGetDeviceIDs('
 cat >"$project/CMakeLists.txt" <<END
 cmake_minimum_required(VERSION 3.21)
 project(example NONE)

@@ -5,7 +5,10 @@ import json
 import re
 import subprocess
 import sys
+import tempfile
 from pathlib import Path
+
+HOST_HEADERS = "#include <CL/cl.h>\n#include <stdio.h>\n#include <stdlib.h>\n"
 
 
 def clcheck(*arguments, source=None):
@@ -19,7 +22,10 @@ def rules_reported(rule, example):
     options = stated[1].split() if stated else []
     if not rule.startswith("build-"):
         options.append("--no-build")
-    report = json.loads(clcheck("--format=json", *options, "-", source=example))
+    with tempfile.NamedTemporaryFile("w", suffix=".c") as host:
+        print(HOST_HEADERS + example, file=host, flush=True)
+        file = host.name if rule.startswith("host-") else "-"
+        report = json.loads(clcheck("--format=json", *options, file, source=example))
     return {finding["rule"] for finding in report["findings"]}
 
 
@@ -34,6 +40,8 @@ for rule in rules:
     assert not rules_reported(rule, good), f"{rule}: good example"
     if rule.startswith(("build-", "compile-")):
         continue
-    cases = re.split(r"^(?=kernel )", (root / f"test/rules/{rule}.cl").read_text(), flags=re.M)[1:]
+    ending, start = ("c", r"(?:void|int|cl_\w+) \w+\(") if "host-" in rule else ("cl", "kernel ")
+    tests = (root / f"test/rules/{rule}.{ending}").read_text()
+    cases = re.split(f"^(?={start})", tests, flags=re.M)[1:]
     firing = sum(bool(re.search(r"// (only \w+ )?(warning|error):", case)) for case in cases)
     assert 0 < firing <= len(cases) - firing, f"{rule}: {firing} of {len(cases)} cases fire"

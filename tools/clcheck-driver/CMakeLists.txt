@@ -1,6 +1,6 @@
 # No LLVM, and no shared C++ library: drivers bring their own versions of both.
 find_package(Threads REQUIRED)
-add_executable(clcheck-driver Main.cpp Api.cpp Build.cpp Inventory.cpp)
+add_executable(clcheck-driver Main.cpp Api.cpp Build.cpp DeviceQuery.cpp Inventory.cpp)
 target_include_directories(clcheck-driver PRIVATE ${PROJECT_SOURCE_DIR}/lib)
 target_link_libraries(clcheck-driver PRIVATE
   clcheck::opencl-headers Threads::Threads ${CMAKE_DL_LIBS})

@@ -1,4 +1,5 @@
 #include "Inventory.h"
+#include "DeviceQuery.h"
 #include <algorithm>
 #include <cstring>
 #include <dlfcn.h>
@@ -9,64 +10,6 @@
 namespace fs = std::filesystem;
 
 namespace clcheck {
-
-static std::string trimmed(const std::string &Text) {
-  static const std::string Blank(" \t\r\n\0", 5);
-  size_t First = Text.find_first_not_of(Blank);
-  return First == std::string::npos
-             ? ""
-             : Text.substr(First, Text.find_last_not_of(Blank) + 1 - First);
-}
-
-template <typename T>
-static std::vector<T> elementsOf(const std::string &Bytes) {
-  std::vector<T> Elements(Bytes.size() / sizeof(T));
-  if (!Elements.empty())
-    std::memcpy(Elements.data(), Bytes.data(), Elements.size() * sizeof(T));
-  return Elements;
-}
-
-static DeviceInfo describe(const Api &OpenCL, cl_device_id Device) {
-  auto Bytes = [&](cl_device_info Name) {
-    return queryBytes(OpenCL.clGetDeviceInfo, Device, Name);
-  };
-  auto Number = [&](cl_device_info Name) -> uint64_t {
-    std::string Raw = Bytes(Name);
-    if (Raw.size() == sizeof(uint32_t))
-      return elementsOf<uint32_t>(Raw)[0];
-    return Raw.size() == sizeof(uint64_t) ? elementsOf<uint64_t>(Raw)[0] : 0;
-  };
-  DeviceInfo Info;
-  Info.Type = deviceTypeOf(Number(CL_DEVICE_TYPE));
-  Info.Name = trimmed(Bytes(CL_DEVICE_NAME));
-  Info.Vendor = trimmed(Bytes(CL_DEVICE_VENDOR));
-  Info.Version = trimmed(Bytes(CL_DEVICE_VERSION));
-  Info.DriverVersion = trimmed(Bytes(CL_DRIVER_VERSION));
-  Info.LanguageVersion = trimmed(Bytes(CL_DEVICE_OPENCL_C_VERSION));
-  std::istringstream Extensions(trimmed(Bytes(CL_DEVICE_EXTENSIONS)));
-  for (std::string Name; Extensions >> Name;)
-    Info.Extensions.push_back(Name);
-  for (const auto &Feature :
-       elementsOf<cl_name_version>(Bytes(CL_DEVICE_OPENCL_C_FEATURES))) {
-    std::string Name(Feature.name, strnlen(Feature.name, sizeof Feature.name));
-    if (!Name.empty() && !std::ranges::count(Info.Features, Name))
-      Info.Features.push_back(Name);
-  }
-  Info.CanBuild =
-      Number(CL_DEVICE_AVAILABLE) && Number(CL_DEVICE_COMPILER_AVAILABLE);
-  Info.HasImages = Number(CL_DEVICE_IMAGE_SUPPORT);
-  Info.HasDoubles = Number(CL_DEVICE_DOUBLE_FP_CONFIG);
-  Info.AddressBits = Number(CL_DEVICE_ADDRESS_BITS);
-  Info.ComputeUnits = Number(CL_DEVICE_MAX_COMPUTE_UNITS);
-  Info.GlobalMemory = Number(CL_DEVICE_GLOBAL_MEM_SIZE);
-  Info.LocalMemory = Number(CL_DEVICE_LOCAL_MEM_SIZE);
-  Info.ConstantMemory = Number(CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE);
-  Info.ParameterBytes = Number(CL_DEVICE_MAX_PARAMETER_SIZE);
-  Info.MaxGroupSize = Number(CL_DEVICE_MAX_WORK_GROUP_SIZE);
-  for (size_t Size : elementsOf<size_t>(Bytes(CL_DEVICE_MAX_WORK_ITEM_SIZES)))
-    Info.MaxItemSizes.push_back(Size);
-  return Info;
-}
 
 static PlatformInfo describe(const Api &OpenCL, cl_platform_id Platform,
                              std::vector<DeviceHandle> &Handles) {
@@ -86,10 +29,11 @@ static PlatformInfo describe(const Api &OpenCL, cl_platform_id Platform,
   if (Info.Status != CL_SUCCESS)
     return Info;
   for (cl_device_id Device : Devices) {
-    DeviceInfo &Added = Info.Devices.emplace_back(describe(OpenCL, Device));
+    DeviceInfo &Added =
+        Info.Devices.emplace_back(describeDevice(OpenCL, Device));
     Added.Index = Handles.size();
+    // A device need not say which platform it has.
     Added.PlatformName = Info.Name;
-    Added.PlatformVersion = Info.Version;
     Handles.push_back({Platform, Device});
   }
   return Info;

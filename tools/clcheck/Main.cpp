@@ -4,6 +4,7 @@
 #include "Device/Diagnosis.h"
 #include "Device/DriverProcess.h"
 #include "Device/ProfileFile.h"
+#include "Device/Status.h"
 #include "Options.h"
 #include "Output/Depfile.h"
 #include "Output/DeviceList.h"
@@ -11,8 +12,10 @@
 #include "Output/GitHub.h"
 #include "Output/Json.h"
 #include "Output/Progress.h"
+#include "Output/RecordedRuns.h"
 #include "Output/Sarif.h"
 #include "Output/Text.h"
+#include "Record/Folder.h"
 #include "Server/Server.h"
 #include "Support/Paths.h"
 #include "Support/Text.h"
@@ -30,6 +33,19 @@ static ExitStatus complain(StringRef Trouble) {
   outs().flush();
   errs() << "clcheck: error: " << printable(Trouble) << '\n';
   return CouldNotCheck;
+}
+
+static ExitStatus flush(raw_fd_ostream &OS, ExitStatus Status) {
+  OS.flush();
+  std::error_code Failed = OS.error();
+  OS.clear_error();
+  return Failed ? complain("cannot write the report: " + Failed.message())
+                : Status;
+}
+
+static bool usesColor(const Options &Given, const raw_ostream &OS) {
+  const char *NoColor = std::getenv("NO_COLOR");
+  return Given.UsesColor.value_or(OS.has_colors() && !(NoColor && *NoColor));
 }
 
 static Report checkOnce(const Options &Given, BaselineUse Use) {
@@ -81,8 +97,10 @@ static void printReport(const Report &Outcome, Format Style, raw_ostream &OS) {
   case Format::Json:
     return printJson(Outcome, OS);
   case Format::Sarif:
+    printRuns(Outcome, errs());
     return printSarif(Outcome, CLCHECK_VERSION, OS);
   case Format::GitHub:
+    printRuns(Outcome, OS);
     return printGitHub(Outcome, OS);
   }
 }
@@ -96,9 +114,8 @@ static ExitStatus statusOf(const Report &Outcome, Severity FailOn) {
              : Clean;
 }
 
-static ExitStatus runCheck(const Options &Given) {
-  Report Outcome =
-      Given.Fixes ? checkAndFix(Given) : checkOnce(Given, Given.Baselines);
+static ExitStatus conclude(const Options &Given, Report Outcome,
+                           raw_ostream &OS) {
   if (!Given.Depfile.empty())
     if (Error Failed = writeDepfile(Outcome, Given.Depfile))
       Outcome.Troubles.push_back(toString(std::move(Failed)));
@@ -117,10 +134,70 @@ static ExitStatus runCheck(const Options &Given) {
            << "; 'clcheck devices' says what to install\n";
   for (const std::string &Notice : Outcome.Notices)
     errs() << "clcheck: " << printable(Notice) << '\n';
-  printReport(Outcome, Given.Style, Given.Output == "-" ? errs() : outs());
+  printReport(Outcome, Given.Style, OS);
   for (const std::string &Trouble : Outcome.Troubles)
     complain(Trouble);
   return statusOf(Outcome, Given.FailOn);
+}
+
+static ExitStatus runCheck(const Options &Given) {
+  return conclude(Given,
+                  Given.Fixes ? checkAndFix(Given)
+                              : checkOnce(Given, Given.Baselines),
+                  Given.Output == "-" ? errs() : outs());
+}
+
+static Report checkRecording(Options Given, const Journal &Seen) {
+  Given.Operands.clear();
+  Report Outcome;
+  if (Seen.Programs.empty())
+    Outcome.Troubles.emplace_back(
+        Seen.Run.Opaque
+            ? "nothing was recorded: no program was built from source"
+            : "nothing was recorded: the application built no program, or its "
+              "OpenCL loader "
+              "has no layers (ocl-icd has them from 2.3); 'clcheck devices' "
+              "shows whether there "
+              "is a device");
+  else if (Error Failed = saveRecording(Seen, Given.BuildFolder))
+    Outcome.Troubles.push_back("cannot save the recording: " +
+                               toString(std::move(Failed)));
+  else
+    Outcome = checkOnce(Given, Given.Baselines);
+  if (!Outcome.Programs.empty())
+    Outcome.Notices.push_back(
+        formatv("'clcheck -p {0}' checks this recording again",
+                displayPath(Given.BuildFolder)));
+  Outcome.Runs = {Seen.Run};
+  if (Seen.IsDamaged)
+    Outcome.Troubles.emplace_back(
+        "a part of the recording is lost; the disk may be full");
+  if (Seen.Run.ExitStatus)
+    Outcome.Troubles.push_back("the application " + endingOf(Seen.Run));
+  return Outcome;
+}
+
+static ExitStatus runRecord(const Options &Given) {
+  // Both are tried first, since the application may run for long.
+  if (Error Taken = checkRecordingPlace(Given.BuildFolder))
+    return complain(toString(std::move(Taken)));
+  std::error_code Failed;
+  std::optional<raw_fd_ostream> File;
+  if (!Given.ReportFile.empty())
+    File.emplace(Given.ReportFile, Failed);
+  if (Failed)
+    return complain("cannot write " + Given.ReportFile + ": " +
+                    Failed.message());
+  Expected<Journal> Seen = observe(Given.Operands, Given.Observed);
+  if (!Seen)
+    return complain(toString(Seen.takeError()));
+  raw_fd_ostream &OS = File ? *File : errs();
+  OS.enable_colors(usesColor(Given, OS));
+  for (const CallEvent &Call : Seen->Calls)
+    (Given.Style == Format::Text ? OS : errs())
+        << printable(Call.Text) + " = " +
+               statusName(static_cast<int32_t>(Call.Number)) + "\n";
+  return flush(OS, conclude(Given, checkRecording(Given, *Seen), OS));
 }
 
 static Error saveProfile(const Inventory &Found, const Options &Given) {
@@ -133,10 +210,8 @@ static Error saveProfile(const Inventory &Found, const Options &Given) {
   if (Chosen->size() > 1)
     return failure("a profile is of one device; choose it with --device");
   const DeviceInfo &Device = Chosen->front();
-  std::string Source = formatv("Reported by {0}, driver {1}",
-                               Device.PlatformName, Device.DriverVersion);
-  if (Error Failed =
-          writeOutput(Given.Output, formatProfile(profileOf(Device), Source)))
+  if (Error Failed = writeOutput(
+          Given.Output, formatProfile(profileOf(Device), provenanceOf(Device))))
     return Failed;
   errs() << "clcheck: saved the profile of " << printable(Device.Name) << '\n';
   return Error::success();
@@ -167,13 +242,13 @@ static ExitStatus runExplain(const Options &Given) {
 }
 
 static ExitStatus run(const Options &Given) {
-  const char *NoColor = std::getenv("NO_COLOR");
-  outs().enable_colors(
-      Given.UsesColor.value_or(outs().has_colors() && !(NoColor && *NoColor)));
+  outs().enable_colors(usesColor(Given, outs()));
   switch (Given.Action) {
   case Command::Check:
   case Command::Compile:
     return runCheck(Given);
+  case Command::Record:
+    return runRecord(Given);
   case Command::Devices:
     return runDevices(Given);
   case Command::Explain:
@@ -200,12 +275,6 @@ int main(int ArgumentCount, char **Arguments) {
     return complain(Failed.message());
   Expected<Options> Given =
       parseOptions(ArrayRef<char *>(Arguments + 1, ArgumentCount - 1));
-  ExitStatus Status =
-      Given ? run(*Given) : complain(toString(Given.takeError()));
-  outs().flush();
-  if (std::error_code Failed = outs().error()) {
-    outs().clear_error();
-    return complain("cannot write the report: " + Failed.message());
-  }
-  return Status;
+  return flush(outs(),
+               Given ? run(*Given) : complain(toString(Given.takeError())));
 }

@@ -120,6 +120,15 @@ static Error apply(const Arg &Given, Options &Result) {
                   {{"llvm", Product::Llvm},
                    {"asm", Product::Assembly},
                    {"source", Product::Nothing}});
+  case OPT_output:
+    Result.ReportFile = Value;
+    break;
+  case OPT_log_calls:
+    Result.Observed.Calls = true;
+    break;
+  case OPT_timing:
+    Result.Observed.Timing = true;
+    break;
   case OPT_report:
     Result.Running.Extras.WantsResources = true;
     break;
@@ -190,6 +199,8 @@ static Command commandOf(const InputArgList &Parsed, StringRef First) {
     return Command::Devices;
   if (First == "compile")
     return Command::Compile;
+  if (First == "record")
+    return Command::Record;
   return First == "lsp" ? Command::Lsp : Command::Check;
 }
 
@@ -223,12 +234,32 @@ static Error checkCompileUsage(const InputArgList &Parsed, Options &Given) {
   return Error::success();
 }
 
+static Error checkRecordUsage(const InputArgList &Parsed, Options &Given) {
+  // Otherwise clcheck would take the application's options for its own.
+  if (range_size(Parsed.filtered(OPT_INPUT)) > 1 || Given.Operands.empty())
+    return failure(
+        "put the application after '--': clcheck record -- ./app ARGS");
+  if (const Arg *Odd = Parsed.getLastArg(OPT_fix, OPT_p, OPT_facts_group))
+    return failure("'clcheck record' does not take {0}",
+                   Odd->getSpelling().rtrim('='));
+  Given.BuildFolder =
+      normalPath(Given.Output.empty() ? "clcheck-recording" : Given.Output);
+  Given.Output.clear();
+  return Error::success();
+}
+
 static Error checkUsage(const InputArgList &Parsed, Options &Given) {
   bool Updates = Given.Baselines == BaselineUse::Update;
   bool ReadsInput = is_contained(Given.Operands, "-");
-  if (const Arg *Odd = Parsed.getLastArg(OPT_o, OPT_emit);
+  if (const Arg *Odd = Given.Action == Command::Record
+                           ? Parsed.getLastArg(OPT_emit)
+                           : Parsed.getLastArg(OPT_o, OPT_emit);
       Odd && Given.Action != Command::Compile)
     return failure("{0} goes with 'clcheck compile'",
+                   Odd->getSpelling().rtrim('='));
+  if (const Arg *Odd = Parsed.getLastArg(OPT_record_group);
+      Odd && Given.Action != Command::Record)
+    return failure("{0} goes with 'clcheck record'",
                    Odd->getSpelling().rtrim('='));
   if (Parsed.hasArg(OPT_save_profile) && Given.Action != Command::Devices)
     return failure("--save-profile goes with 'clcheck devices'");
@@ -238,6 +269,8 @@ static Error checkUsage(const InputArgList &Parsed, Options &Given) {
   if (Given.Action == Command::Devices)
     return Given.Operands.empty() ? Error::success()
                                   : failure("'clcheck devices' takes no files");
+  if (Given.Action == Command::Record)
+    return checkRecordUsage(Parsed, Given);
   if (Given.Action == Command::Lsp)
     return Given.Operands.empty() && !Given.Fixes && !Updates
                ? Error::success()
@@ -258,10 +291,6 @@ static Error checkUsage(const InputArgList &Parsed, Options &Given) {
 Expected<Options> parseOptions(ArrayRef<const char *> Arguments) {
   Options Result;
   StringRef First = Arguments.empty() ? "" : Arguments.front();
-  if (First == "record")
-    return failure("there is no command '{0}'; for a file or folder of that "
-                   "name, write ./{0}",
-                   First);
   OptionTable Table;
   unsigned MissingIndex = 0;
   unsigned MissingCount = 0;
@@ -313,6 +342,8 @@ void printHelp(raw_ostream &OS) {
       "devices, or say why there are none\n"
       "       clcheck explain [RULE|STATUS]   show a "
       "rule's page, or explain e.g. -1001\n"
+      "       clcheck record [-o DIR] -- APP ARGS...\n"
+      "                                       check what an application runs\n"
       "       clcheck lsp [options]           serve an "
       "editor on standard input and output",
       "Lints OpenCL kernels, builds them on the device, "

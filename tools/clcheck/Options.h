@@ -2,6 +2,7 @@
 #define CLCHECK_TOOLS_OPTIONS_H
 
 #include "Check/Check.h"
+#include "Record/Application.h"
 
 namespace clcheck {
 
@@ -11,6 +12,7 @@ enum class Command : uint8_t {
   Devices,
   Explain,
   Lsp,
+  Record,
   Help,
   Version
 };
@@ -18,17 +20,20 @@ enum class Format : uint8_t { Text, Json, Sarif, GitHub };
 
 struct Options {
   Command Action = Command::Check;
-  /// Files and folders, or the topics to explain.
+  /// Files and folders, the topics to explain, or the command to record.
   std::vector<std::string> Operands;
   /// What it says about each program.
   Settings CommandLine;
   /// The value of -p, or empty.
   std::string BuildFolder;
   std::string Depfile;
-  /// The file that the command is to write, or "-"; empty for none.
+  /// What the command is to write, or "-"; empty for none.
   std::string Output;
   /// Whether 'compile' writes the source, and no product of a build.
   bool EmitsSource = false;
+  /// Where 'record' puts its report; empty for standard error.
+  std::string ReportFile;
+  Observation Observed;
   BaselineUse Baselines = BaselineUse::Filter;
   bool IsVerbose = false;
   RunSettings Running;

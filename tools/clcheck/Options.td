@@ -6,6 +6,7 @@ def device_group : OptionGroup<"device">, HelpText<"Devices">;
 def facts_group : OptionGroup<"facts">, HelpText<"Launch facts, all optional">;
 def output_group : OptionGroup<"output">, HelpText<"Output">;
 def project_group : OptionGroup<"project">, HelpText<"Projects; see also .clcheck.yaml">;
+def record_group : OptionGroup<"record">, HelpText<"Recording">;
 def rules_group : OptionGroup<"rules">, HelpText<"Rules">;
 def run_group : OptionGroup<"run">, HelpText<"Running">;
 
@@ -40,7 +41,7 @@ defm save_profile : Valued<"save-profile", "FILE", device_group,
 defm target : Valued<"target", "TARGET", compile_group,
   "spirv64, sm_NN, gfxNNNN or device; a check takes\nseveral">;
 def o : JoinedOrSeparate<["-"], "o">, Group<compile_group>, MetaVarName<"OUT">,
-  HelpText<"With 'compile': the file to write, or -">;
+  HelpText<"The file that 'compile' writes, or -; the folder\nthat 'record' writes">;
 defm emit : Valued<"emit", "STAGE", compile_group,
   "With 'compile': llvm or asm, or the source with\nits headers and macros written in">;
 def report : Flag<["--"], "report">, Group<compile_group>,
@@ -70,6 +71,10 @@ defm depfile : Valued<"depfile", "TARGET.d", project_group,
   "Write the files that were read as a Make rule">;
 def verbose : Flag<["--"], "verbose">, Group<project_group>,
   HelpText<"Show each file's options, and where they are from">;
+
+defm output : Valued<"output", "FILE", record_group, "Write the report here, not to standard error">;
+def log_calls : Flag<["--"], "log-calls">, Group<record_group>, HelpText<"List every call of the API">;
+def timing : Flag<["--"], "timing">, Group<record_group>, HelpText<"Show each kernel's device time">;
 
 defm only : Valued<"only", "RULES", rules_group, "Run only these rules or groups, comma-separated">;
 defm enable : Valued<"enable", "RULES", rules_group, "Run these as well">;

@@ -33,6 +33,16 @@ add_library(clcheck::opencl-headers INTERFACE IMPORTED)
 target_include_directories(clcheck::opencl-headers INTERFACE ${CLCHECK_OPENCL_INCLUDE_DIR})
 target_compile_definitions(clcheck::opencl-headers INTERFACE CL_TARGET_OPENCL_VERSION=300)
 
+# The API's functions are the members of the loader's dispatch table.
+file(READ ${CLCHECK_OPENCL_INCLUDE_DIR}/CL/cl_icd.h table)
+string(REGEX REPLACE ".*struct _cl_icd_dispatch {" "" table "${table}")
+string(REGEX MATCHALL "[ *]cl[A-Z][A-Za-z0-9]*;" members "${table}")
+list(FILTER members INCLUDE REGEX cl)
+list(TRANSFORM members REPLACE "^.(.*)$" "CLCHECK_API(\\1)\n")
+list(REMOVE_DUPLICATES members)
+list(JOIN members "" members)
+file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/generated/ApiFunctions.inc CONTENT "${members}")
+
 # Z3 is opened when a proof first needs it: loading it takes as long as checking
 # a small kernel.
 find_path(CLCHECK_Z3_INCLUDE_DIR z3.h PATH_SUFFIXES z3)
@@ -66,7 +76,7 @@ if(NOT clang_archives MATCHES "NOTFOUND" AND EXISTS ${LLVM_LIBRARY_DIR}/libLLVMC
   # code that refers to them, so their libraries need not be linked.
   llvm_map_components_to_libnames(llvm_archives
     Analysis BitWriter Core Coverage FrontendDriver FrontendHLSL FrontendOpenMP Option
-    ScalarOpts Support TargetParser TransformUtils)
+    ScalarOpts Support TargetParser TransformUtils WindowsDriver)
   target_link_libraries(clcheck::llvm INTERFACE ${llvm_archives})
   list(JOIN clang_archives "," clang_group)
   target_link_libraries(clcheck::clang INTERFACE

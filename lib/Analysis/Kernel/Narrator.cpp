@@ -152,6 +152,7 @@ std::string Narrator::circumstances(const Witness &Found) const {
                                   static_cast<double>(Value) / 2)
                               .str());
   }
+  append_range(Parts, Model.Kernel.Facts.Overlaps);
   if (ReadsData)
     Parts.emplace_back("suitable data");
   std::vector<std::string> Counters;

@@ -1,0 +1,140 @@
+#include "Check/KernelIndex.h"
+#include "Analysis/Host/LiteralText.h"
+#include "Analysis/Kernel/BufferUse.h"
+#include "Check/Embedded.h"
+#include "Check/Kernels.h"
+#include "Check/Relocate.h"
+#include "Frontend/Lowering.h"
+#include "Project/IncludeScan.h"
+#include "Support/Paths.h"
+#include "llvm/Support/Path.h"
+
+using namespace llvm;
+
+namespace clcheck {
+
+void KernelIndex::addText(const MappedText &Text, StringRef Options) {
+  Literals.push_back(
+      {programFor({{}, Text, Options.str()}, HostFile, 0), Text.Segments});
+}
+
+void KernelIndex::addFile(StringRef Name) {
+  if (HostFile.Peers)
+    for (const Program &Peer : *HostFile.Peers)
+      if (sys::path::filename(Peer.File) == sys::path::filename(Name))
+        Files.push_back({Peer});
+  for (const std::string &Folder :
+       {sys::path::parent_path(HostFile.File).str(), HostFile.Options.Folder}) {
+    std::string Path = normalPath(Name, Folder);
+    Dependencies.push_back(IncludeScan().stateOf(Path));
+    if (Dependencies.back().Is != Dependency::Kind::File ||
+        any_of(Files, [&](const Candidate &Known) {
+          return Known.Source.File == Path;
+        }))
+      continue;
+    Program &Added =
+        Files.emplace_back(Candidate{programFor({}, HostFile, 0)}).Source;
+    Added.File = Path;
+    Added.Text = expectedToOptional(readSource(Path)).value_or("");
+  }
+}
+
+KernelIndex::KernelIndex(const Program &HostFile, const HostFacts &Host,
+                         ArrayRef<EmbeddedProgram> Embedded)
+    : HostFile(HostFile) {
+  for (const EmbeddedProgram &Next : Embedded)
+    addText(Next.Source, Next.Options);
+  for (const clang::StringLiteral *Literal : Host.literals()) {
+    StringRef Text = Literal->getString();
+    if (isKernelFile(Text) && !Text.contains('\n'))
+      addFile(Text);
+    else if (Text.contains("kernel") && Text.contains("void") &&
+             none_of(Embedded, [&](const EmbeddedProgram &Next) {
+               return StringRef(Next.Source.Text).contains(Text);
+             }))
+      addText(textOf(*Literal, Host.parsed().preprocessor()), "");
+  }
+  if (HostFile.Peers)
+    for (const Program &Peer : *HostFile.Peers)
+      Peers.push_back({Peer});
+}
+
+static void addUses(ParsedProgram &Parsed, SourceFacts &Source,
+                    MutableArrayRef<KernelSignature> Kernels) {
+  std::unique_ptr<LoweredProgram> Lowered =
+      Parsed.hasErrors() ? nullptr : lower(Parsed, Source.kernels());
+  if (!Lowered)
+    return;
+  forEachKernel(Source, *Lowered, Source.kernels(),
+                [&](const clang::FunctionDecl &Declared, KernelFacts &Facts) {
+                  const KernelDescription &Kernel = Facts.model().Kernel;
+                  for (KernelSignature &Known : Kernels) {
+                    if (Known.Name != Declared.getNameAsString() ||
+                        Kernel.HasOtherForms)
+                      continue;
+                    for (auto [Parameter, Passed] :
+                         zip(Known.Parameters, Kernel.Body.args())) {
+                      BufferUse Use = useOf(Passed, Facts);
+                      Parameter.Read = Use.Read;
+                      Parameter.Written = Use.Written;
+                    }
+                  }
+                });
+}
+
+void KernelIndex::read(Candidate &Next) {
+  std::vector<KernelSignature> &Kernels = Next.Kernels.emplace();
+  Next.Source.Kernel.clear();
+  Next.Source.Recorded.reset();
+  Profile Device = Next.Source.Pinned.value_or(Profile::generic());
+  auto Parsed = expectedToOptional(ParsedProgram::parse(Next.Source, Device));
+  if (!Parsed)
+    return;
+  append_range(Dependencies, (*Parsed)->dependencies());
+  SourceFacts Source(**Parsed);
+  Kernels = signaturesIn(Source);
+  addUses(**Parsed, Source, Kernels);
+  Relocator Places(Next.Source.File, {Next.Source.Text, Next.Segments});
+  for (KernelSignature &Kernel : Kernels) {
+    Places.move(Kernel.At);
+    for (KernelParameter &Parameter : Kernel.Parameters) {
+      Places.move(Parameter.At);
+      for (std::optional<Location> *Use : {&Parameter.Read, &Parameter.Written})
+        if (*Use)
+          Places.move(**Use);
+    }
+  }
+}
+
+static bool definesKernel(StringRef Text, StringRef Name) {
+  for (size_t At = Text.find(Name); At != StringRef::npos;
+       At = Text.find(Name, At + 1))
+    if (Text.substr(At + Name.size()).ltrim().starts_with("(") &&
+        Text.take_front(At).rtrim().ends_with("void"))
+      return true;
+  return false;
+}
+
+std::vector<KernelSignature> KernelIndex::find(StringRef Name) {
+  std::vector<KernelSignature> Found;
+  for (std::vector<Candidate> *Tier : {&Literals, &Files, &Peers}) {
+    for (Candidate &Next : *Tier) {
+      if (Name.empty() || !definesKernel(Next.Source.Text, Name))
+        continue;
+      if (!Next.Kernels)
+        read(Next);
+      auto Known = find_if(*Next.Kernels, [&](const KernelSignature &Kernel) {
+        return Kernel.Name == Name;
+      });
+      // The one that could not be read may be the one that is meant.
+      if (Known == Next.Kernels->end())
+        return {};
+      Found.push_back(*Known);
+    }
+    if (!Found.empty())
+      break;
+  }
+  return Found;
+}
+
+} // namespace clcheck

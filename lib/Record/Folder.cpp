@@ -1,0 +1,181 @@
+#include "Record/Folder.h"
+#include "Device/Devices.h"
+#include "Device/ProfileFile.h"
+#include "Project/CompileCommands.h"
+#include "Project/IncludeScan.h"
+#include "Support/Paths.h"
+#include "Support/Text.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/JSON.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/Regex.h"
+
+using namespace llvm;
+
+namespace clcheck {
+
+static constexpr StringLiteral ManifestName = "clcheck-recording.json";
+
+/// Contents by path within the recording.
+using Files = std::map<std::string, std::string>;
+
+bool isRecording(StringRef Folder) {
+  return sys::fs::exists(Folder + "/" + ManifestName);
+}
+
+Error checkRecordingPlace(StringRef Folder) {
+  if (!sys::fs::exists(Folder)) {
+    StringRef Above = Folder;
+    while (!sys::fs::exists(Above))
+      Above = sys::path::parent_path(Above);
+    return sys::fs::is_directory(Above) && sys::fs::can_write(Above)
+               ? Error::success()
+               : failure("cannot create {0}", displayPath(Folder));
+  }
+  std::error_code Failed;
+  if (isRecording(Folder) || (sys::fs::directory_iterator(Folder, Failed) ==
+                                  sys::fs::directory_iterator() &&
+                              !Failed))
+    return Error::success();
+  return failure("{0} exists and is no recording; name another folder with -o",
+                 displayPath(Folder));
+}
+
+/// Copies what the program includes, and returns its options for the copies.
+static std::vector<std::string> copyHeaders(const Journal::Entry &Built,
+                                            StringRef File, Files &Into) {
+  Program Source;
+  Source.File = normalPath(File, Built.Folder);
+  Source.Options.Folder = Built.Folder;
+  Source.Options.addFromHost(Built.Options);
+  auto Unsaved = std::make_shared<TextByFile>();
+  (*Unsaved)[realPath(Source.File)] = Built.Source;
+  std::set<std::string> Copied;
+  for (const Dependency &Reached : IncludeScan(Unsaved).reachOf(Source))
+    if (Reached.Is == Dependency::Kind::File && Reached.Path != Source.File)
+      if (std::optional<std::string> Text =
+              expectedToOptional(readSource(Reached.Path))) {
+        Into[RecordedHeaders.str() + Reached.Path] = std::move(*Text);
+        Copied.insert(Reached.Path);
+      }
+  std::vector<std::string> Words;
+  for (const std::string &Word : Source.Options.Spelled)
+    if (!Word.starts_with("-I"))
+      Words.push_back(!Words.empty() && Words.back() == "-include"
+                          ? RecordedHeaders.str() +
+                                normalPath(Word, Built.Folder)
+                          : Word);
+  Source.Options.IncludeFolders.push_back(Built.Folder);
+  for (const std::string &Folder : Source.Options.IncludeFolders) {
+    if (Copied.empty())
+      break;
+    Words.push_back("-I" + RecordedHeaders.str() + Folder);
+    // Version control keeps no empty folder, and "../x.h" starts in this one.
+    if (none_of(Copied, [&](StringRef Path) {
+          return !pathBelow(Path, Folder).empty();
+        }))
+      Into[RecordedHeaders.str() + Folder + "/.keep"];
+  }
+  return Words;
+}
+
+/// Equal contents share a file.
+static std::string addFile(StringRef Stem, StringRef Ending,
+                           const std::string &Contents,
+                           std::map<std::string, size_t> &Numbers,
+                           Files &Into) {
+  std::string Name = formatv(
+      "{0}-{1}{2}", Stem,
+      Numbers.try_emplace(Contents, Numbers.size() + 1).first->second, Ending);
+  Into[Name] = Contents;
+  return Name;
+}
+
+static Files layOut(const Journal &Seen) {
+  Files All;
+  Manifest Index{.Run = Seen.Run};
+  json::Array Commands;
+  std::map<std::string, size_t> Sources, Profiles;
+  for (const Journal::Entry &Built : Seen.Programs) {
+    std::string File = addFile("program", ".cl", Built.Source, Sources, All);
+    Index.Programs.push_back({formatv("build-{0}", Index.Programs.size() + 1),
+                              addFile("device", ".json",
+                                      formatProfile(profileOf(Built.Device),
+                                                    provenanceOf(Built.Device)),
+                                      Profiles, All),
+                              Built.Done});
+    json::Array Words{"clang", "-x", "cl"};
+    for (const std::string &Word : copyHeaders(Built, File, All))
+      Words.push_back(asUtf8(Word));
+    Words.push_back(File);
+    Commands.push_back(json::Object{{"directory", "."},
+                                    {"file", File},
+                                    {"output", Index.Programs.back().Name},
+                                    {"arguments", std::move(Words)}});
+  }
+  All[CompileCommandsName.str()] =
+      formatv("{0:1}\n", json::Value(std::move(Commands)));
+  All[ManifestName.str()] = Index.format();
+  return All;
+}
+
+/// What else the user keeps there, such as a configuration, stays.
+static void removeOutdated(StringRef Folder, const Files &Kept) {
+  std::error_code Failed;
+  for (sys::fs::recursive_directory_iterator Entry(Folder, Failed, false), End;
+       !Failed && Entry != End; Entry.increment(Failed)) {
+    StringRef Name = pathBelow(Entry->path(), Folder);
+    static const Regex Own(
+        "^(program-[0-9]+\\.cl|device-[0-9]+\\.json|headers/.*)$");
+    if (Entry->type() == sys::fs::file_type::regular_file && Own.match(Name) &&
+        !Kept.contains(Name.str()))
+      Failed = sys::fs::remove(Entry->path());
+  }
+}
+
+Error saveRecording(const Journal &Seen, StringRef Folder) {
+  Files All = layOut(Seen);
+  for (const auto &[Name, Contents] : All) {
+    std::string Path = (Folder + "/" + Name).str();
+    if (std::error_code Failed =
+            sys::fs::create_directories(sys::path::parent_path(Path)))
+      return createFileError(displayPath(Path), Failed);
+    if (Error Failed = writeFile(Path, Contents))
+      return Failed;
+  }
+  removeOutdated(Folder, All);
+  return Error::success();
+}
+
+Expected<Manifest> loadManifest(StringRef Folder) {
+  std::string Path = normalPath(ManifestName, Folder);
+  Expected<std::string> Text = readTextFile(Path);
+  if (!Text)
+    return Text.takeError();
+  Expected<Manifest> Read = Manifest::parse(*Text);
+  if (!Read)
+    return failure("{0} is not a recording: {1}", displayPath(Path),
+                   toString(Read.takeError()));
+  return Read;
+}
+
+Expected<std::map<std::string, LoadedProgram>>
+loadRecordedPrograms(StringRef Folder) {
+  std::map<std::string, LoadedProgram> Programs;
+  if (!isRecording(Folder))
+    return Programs;
+  Expected<Manifest> Index = loadManifest(Folder);
+  if (!Index)
+    return Index.takeError();
+  for (Manifest::Entry &Next : Index->Programs) {
+    Expected<Profile> Device = loadProfile(Next.Profile, Folder);
+    if (!Device)
+      return Device.takeError();
+    Programs[Next.Name] = {
+        std::make_shared<RecordedProgram>(std::move(Next.Done)),
+        std::move(*Device)};
+  }
+  return Programs;
+}
+
+} // namespace clcheck

@@ -1,0 +1,121 @@
+#include "Record/Journal.h"
+#include "Support/Wire.h"
+#include "llvm/ADT/MapVector.h"
+#include <map>
+
+using namespace llvm;
+
+namespace clcheck {
+
+namespace {
+
+class JournalReader {
+public:
+  /// False if the event is damaged.
+  bool add(std::string_view Event);
+  Journal finish();
+
+private:
+  using Identity = std::pair<uint64_t, std::string>;
+
+  void addBuild(BuildEvent Event);
+  void addCall(EventKind Kind, CallEvent Event);
+
+  Journal Result;
+  std::map<Identity, size_t> Indices;
+  /// By their encoding: how many processes made them, less those that were
+  /// refused.
+  MapVector<std::string, int, std::map<std::string, unsigned>> Launches;
+  std::map<std::pair<std::string, int32_t>, uint64_t> Failures;
+  std::map<std::string, KernelTime> Times;
+};
+
+} // namespace
+
+void JournalReader::addBuild(BuildEvent Event) {
+  auto [Known, IsNew] = Indices.try_emplace({Event.Key, Event.Device.Name},
+                                            Result.Programs.size());
+  if (IsNew)
+    Result.Programs.push_back({std::move(Event.Source),
+                               std::move(Event.Options),
+                               std::move(Event.Folder),
+                               Event.Device,
+                               {Event.Device.Name}});
+  // From the driver's cache, a later build may have an empty log.
+  RecordedProgram &Done = Result.Programs[Known->second].Done;
+  if (Done.Status > 0) {
+    Done.Status = Event.Status;
+    Done.Log = std::move(Event.Log);
+  }
+}
+
+void JournalReader::addCall(EventKind Kind, CallEvent Event) {
+  if (Kind == EventKind::Failure) {
+    ++Failures[{Event.Text, Event.Number}];
+  } else if (Kind == EventKind::Opaque) {
+    ++Result.Run.Opaque;
+  } else if (Kind == EventKind::Time) {
+    uint64_t Taken = std::max<int64_t>(Event.Number, 0);
+    KernelTime &Sum =
+        Times.try_emplace(Event.Text, KernelTime{Event.Text, 0, 0, Taken})
+            .first->second;
+    Sum = {Sum.Kernel, Sum.Launches + 1, Sum.Total + Taken,
+           std::min(Sum.Shortest, Taken), std::max(Sum.Longest, Taken)};
+  } else {
+    Result.Calls.push_back(std::move(Event));
+  }
+}
+
+bool JournalReader::add(std::string_view Event) {
+  EventKind Kind = EventKind::Call;
+  if (!wire::read(Event, Kind))
+    return false;
+  if (Kind == EventKind::Launch || Kind == EventKind::Refusal) {
+    Launches[std::string(Event)] += Kind == EventKind::Launch ? 1 : -1;
+    return true;
+  }
+  if (Kind == EventKind::Build) {
+    std::optional<BuildEvent> Build = wire::decode<BuildEvent>(Event);
+    if (Build)
+      addBuild(std::move(*Build));
+    return Build.has_value();
+  }
+  std::optional<CallEvent> Call = wire::decode<CallEvent>(Event);
+  if (Call)
+    addCall(Kind, std::move(*Call));
+  return Call.has_value();
+}
+
+Journal JournalReader::finish() {
+  for (const auto &[Bytes, Count] : Launches) {
+    std::optional<LaunchEvent> Event = wire::decode<LaunchEvent>(Bytes);
+    Result.IsDamaged |= !Event;
+    if (!Event || Count <= 0)
+      continue;
+    if (auto Known = Indices.find({Event->Key, Event->Device});
+        Known != Indices.end())
+      Result.Programs[Known->second].Done.Launches.push_back(
+          std::move(Event->Launch));
+  }
+  for (const auto &[Call, Count] : Failures)
+    Result.Run.Failures.push_back({Call.first, Call.second, Count});
+  append_range(Result.Run.Times, make_second_range(Times));
+  stable_sort(Result.Run.Times,
+              [](const KernelTime &Left, const KernelTime &Right) {
+                return Left.Total > Right.Total;
+              });
+  return std::move(Result);
+}
+
+Journal Journal::parse(StringRef Bytes) {
+  JournalReader Reader;
+  std::string_view Rest = Bytes;
+  bool IsWhole = true;
+  for (std::string Event; IsWhole && !Rest.empty();)
+    IsWhole = wire::read(Rest, Event) && Reader.add(Event);
+  Journal Result = Reader.finish();
+  Result.IsDamaged |= !IsWhole;
+  return Result;
+}
+
+} // namespace clcheck

@@ -1,0 +1,30 @@
+#ifndef CLCHECK_RECORD_JOURNAL_H
+#define CLCHECK_RECORD_JOURNAL_H
+
+#include "Record/Events.h"
+#include "llvm/ADT/StringRef.h"
+
+namespace clcheck {
+
+/// All that the layer saw of an application.
+struct Journal {
+  struct Entry {
+    std::string Source, Options, Folder;
+    DeviceInfo Device;
+    RecordedProgram Done;
+  };
+
+  /// In the order of their first builds.
+  std::vector<Entry> Programs;
+  RecordedRun Run;
+  /// With --log-calls.
+  std::vector<CallEvent> Calls;
+  /// Part of it could not be read.
+  bool IsDamaged = false;
+
+  static Journal parse(llvm::StringRef Bytes);
+};
+
+} // namespace clcheck
+
+#endif

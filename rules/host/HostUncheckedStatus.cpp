@@ -1,0 +1,148 @@
+#include "Analysis/Host/HostFacts.h"
+#include "Core/Rule.h"
+#include "clang/AST/ExprCXX.h"
+
+using namespace clang;
+
+namespace clcheck {
+namespace {
+
+using Kind = Mention::Kind;
+
+/// Only calls that fail for reasons outside the program count: no driver, no
+/// memory, a compiler that objects. Queries and releases do not.
+class HostUncheckedStatus final : public Rule {
+public:
+  void checkHost(HostFacts &Host, Reporter &Report) override {
+    for (const ApiCall *Call : Host.calls()) {
+      if ((Call->IsCpp && Host.usesExceptions()) ||
+          !Call->In->blockOf(*Call->Node) || !isIgnored(*Call, Host))
+        continue;
+      if (const Stmt *Use = blindUse(*Call, Host))
+        Report
+            .warn(Host.locate(*Call->Node),
+                  "the status of '{0}' is ignored, and its result is then used",
+                  Call->Spelling)
+            .note(Host.locate(*Use),
+                  "if the call fails, this goes on regardless");
+    }
+  }
+
+private:
+  /// The variable that the call's value is stored in, and that store.
+  static const Mention *storeOf(const ApiCall &Call) {
+    for (const Mention &Next : Call.In->mentions())
+      if (Next.Does == Kind::Assigned && Next.Value &&
+          bare(Next.Value) == Call.Node)
+        return &Next;
+    return nullptr;
+  }
+
+  /// A cast to void says that it is meant.
+  static bool isDropped(const Stmt *Node, const HostFunction &In) {
+    const Stmt *User = In.parentOf(*Node);
+    for (; isa_and_present<FullExpr, ParenExpr>(User);
+         User = In.parentOf(*Node))
+      Node = User;
+    if (const auto *Branch = dyn_cast_or_null<IfStmt>(User))
+      return Branch->getCond() != Node;
+    if (const auto *Loop = dyn_cast_or_null<ForStmt>(User))
+      return Loop->getBody() == Node;
+    return isa_and_present<SwitchCase, LabelStmt>(User) ||
+           (isa_and_present<CompoundStmt>(User) &&
+            !isa_and_present<StmtExpr>(In.parentOf(*User)));
+  }
+
+  static bool isNeverRead(const ValueDecl *Status, const Stmt &From,
+                          const ApiCall &Call, const HostFacts &Host) {
+    return Host.isTracked(Status) &&
+           llvm::all_of(Call.In->around(*Status, From, Direction::Forward),
+                        [](const Mention *Next) {
+                          // "status |= ..." keeps what was there.
+                          return Next->defines() &&
+                                 (Next->Does != Kind::Assigned || Next->Value);
+                        });
+  }
+
+  static bool isIgnored(const ApiCall &Call, const HostFacts &Host) {
+    // Objects of opencl.hpp fail at their first use, which has a status too.
+    if (const Expr *Pointer = Call.statusPointer())
+      return !Call.IsCpp && (Host.isNull(Pointer) ||
+                             isNeverRead(variableIn(addressed(Pointer)),
+                                         *Call.Node, Call, Host));
+    const Mention *Store = storeOf(Call);
+    if (!Store)
+      return isDropped(Call.Node, *Call.In);
+    return (isa<DeclStmt>(Store->At) || isDropped(Store->At, *Call.In)) &&
+           isNeverRead(Store->Of, *Store->At, Call, Host);
+  }
+
+  /// A test of the result is as good as one of the status. A result that is
+  /// only handed on is the receiver's to test.
+  static const Stmt *useOf(const Mention &Result, const HostFacts &Host) {
+    if (!Host.isTracked(Result.Of))
+      return nullptr;
+    bool IsHandle = !handleKindOf(Result.Of->getType()).empty();
+    const Stmt *Use = nullptr;
+    for (const Mention *Next :
+         Result.In->around(*Result.Of, *Result.At, Direction::Forward)) {
+      if (Next->Does == Kind::Tested || (IsHandle && Next->Does == Kind::Read))
+        return nullptr;
+      if (!Use && (Next->Does == Kind::Passed || Next->Does == Kind::Read))
+        Use = Next->At;
+    }
+    return Use;
+  }
+
+  static const Stmt *nextCall(const ApiCall &Call,
+                              ArrayRef<StringRef> Prefixes) {
+    for (const ApiCall &Later : Call.In->calls())
+      if (llvm::any_of(Prefixes,
+                       std::bind_front(&ApiCall::startsWith, &Later)) &&
+          Call.In->reaches(*Call.Node, *Later.Node))
+        return Later.Node;
+    return nullptr;
+  }
+
+  static const Stmt *blindUse(const ApiCall &Call, const HostFacts &Host) {
+    if (Call.creates()) {
+      const Mention *Store = storeOf(Call);
+      return Store ? useOf(*Store, Host) : nullptr;
+    }
+    // A launch that is refused leaves the old contents to be read.
+    if (Call.Name == "clEnqueueNDRangeKernel" || Call.Name == "clEnqueueTask")
+      return nextCall(Call, {"clEnqueueRead", "clEnqueueMap"});
+    if (Call.Name == "clBuildProgram")
+      return nextCall(Call, {"clGetProgramBuildInfo"})
+                 ? nullptr
+                 : nextCall(Call, {"clCreateKernel"});
+    if (Call.Name != "clGetPlatformIDs" && Call.Name != "clGetDeviceIDs")
+      return nullptr;
+    const Stmt *Use = nullptr;
+    for (const Mention *Result : Call.In->mentionsAt(*Call.Node)) {
+      if (Result->Does != Kind::Filled)
+        continue;
+      // To test either the count or the list is enough.
+      if (Host.ever(*Result->Of, Kind::Tested))
+        return nullptr;
+      Use = Use ? Use : useOf(*Result, Host);
+    }
+    // The first of two calls has shown that there are some.
+    return llvm::any_of(Call.In->calls(),
+                        [&](const ApiCall &Earlier) {
+                          return &Earlier != &Call &&
+                                 Earlier.Name == Call.Name &&
+                                 Call.In->reaches(*Earlier.Node, *Call.Node) &&
+                                 !Call.In->reaches(*Call.Node, *Earlier.Node);
+                        })
+               ? nullptr
+               : Use;
+  }
+};
+
+const RegisterRule<HostUncheckedStatus>
+    Entry("host-unchecked-status", RuleGroup::Host,
+          "a status that is ignored before the call's result is used");
+
+} // namespace
+} // namespace clcheck

@@ -1,0 +1,20 @@
+#ifndef CLCHECK_LAYER_HOOKS_H
+#define CLCHECK_LAYER_HOOKS_H
+
+#include <CL/cl_icd.h>
+
+namespace clcheck {
+
+/// The driver's table, with the calls that make up a recording replaced.
+cl_icd_dispatch withHooks(const cl_icd_dispatch &Driver);
+
+/// Told of each result of a call that succeeds, whichever function made it.
+void noteResult(cl_mem Memory);
+inline void noteResult(const void *) {}
+
+/// Runs after every call.
+void afterCall();
+
+} // namespace clcheck
+
+#endif
