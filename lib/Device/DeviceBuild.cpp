@@ -6,10 +6,12 @@
 #include "Device/DeviceBuild.h"
 #include "Device/Devices.h"
 #include "Device/Status.h"
+#include "Project/IncludeScan.h"
 #include "Support/Paths.h"
 #include "Support/Text.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
 #include <random>
 
@@ -26,10 +28,40 @@ Expected<DeviceBuild> DeviceBuild::prepare(const Program &Source,
   return Build;
 }
 
+/// A driver takes neither UTF-16 nor R"( ... )". If a file is such, the driver
+/// gets decoded copies of them all, which lie to each other as the originals
+/// do.
+Error DeviceBuild::mirrorIfEncoded() {
+  std::map<std::string, std::string> Texts;
+  bool Differs = false;
+  for (const Dependency &Reached : IncludeScan().reachOf(*Source))
+    if (Reached.Is == Dependency::Kind::File &&
+        !Reached.Path.starts_with("/dev/"))
+      if (auto Bytes = MemoryBuffer::getFile(Reached.Path)) {
+        Texts[Reached.Path] = decodeSource((*Bytes)->getBuffer());
+        Differs |= Texts[Reached.Path] != (*Bytes)->getBuffer();
+      }
+  if (!Differs)
+    return Error::success();
+  Mirror = formatv("{0}/{1}-mirror", Folder, Unique);
+  StandIns.emplace_back(Mirror, "");
+  for (const auto &[Path, Contents] : Texts) {
+    if (std::error_code Failed =
+            sys::fs::create_directories(sys::path::parent_path(Mirror + Path)))
+      return createFileError(Mirror, Failed);
+    if (Error Failed = writeFile(Mirror + Path, Contents))
+      return Failed;
+  }
+  return Error::success();
+}
+
 /// No spelling of a path with a space works on every driver; a link does.
 Error DeviceBuild::addIncludeFolder(StringRef Path) {
   std::string Link = formatv("{0}/{1}-{2}", Folder, Unique, StandIns.size());
-  if (std::error_code Failed = sys::fs::create_link(Path, Link))
+  std::string Seen = Mirror + Path.str();
+  std::error_code Failed =
+      Mirror.empty() ? std::error_code() : sys::fs::create_directories(Seen);
+  if (Failed || (Failed = sys::fs::create_link(Seen, Link)))
     return createFileError(Link, Failed);
   StandIns.emplace_back(Link, Path);
   Options += " -I " + Link;
@@ -44,13 +76,14 @@ Error DeviceBuild::addInclude(StringRef File, const std::string *Contents) {
       (sys::fs::is_regular_file(File) && !unsavedText(Source->Unsaved, File) &&
        !File.starts_with("/dev/fd/") && !File.starts_with("/dev/std") &&
        !File.starts_with("/proc/"));
-  std::string Named = File.str();
+  std::string Named = (sys::path::is_absolute(File) ? Mirror : "") + File.str();
+  std::string Seen = Named;
   if (!CanBeNamed || !CanBeRead) {
     Named = formatv("{0}/{1}-{2}.cl", Folder, Unique, StandIns.size());
     StandIns.emplace_back(Named, File);
     if (Error Failed = Contents
                            ? writeFile(Named, *Contents)
-                           : errorCodeToError(sys::fs::copy_file(File, Named)))
+                           : errorCodeToError(sys::fs::copy_file(Seen, Named)))
       return Failed;
     if (sys::path::has_parent_path(File))
       if (Error Failed = addIncludeFolder(sys::path::parent_path(File)))
@@ -84,6 +117,8 @@ Error DeviceBuild::stage() {
           "#pragma clang diagnostic ignored \"-W{0}\"\n",
           Warning);
   Text += Given.macrosAsDirectives();
+  if (Error Failed = mirrorIfEncoded())
+    return Failed;
   for (const std::string &File : Given.ForcedIncludes)
     if (Error Failed = addInclude(File, nullptr))
       return Failed;

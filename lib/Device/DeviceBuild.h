@@ -38,6 +38,7 @@ private:
       : Source(&Source), Device(&Device), Folder(Folder) {}
 
   llvm::Error stage();
+  llvm::Error mirrorIfEncoded();
   llvm::Error addIncludeFolder(llvm::StringRef Path);
   llvm::Error addInclude(llvm::StringRef File, const std::string *Contents);
   /// The true place; line 0 of the program if it is in none of its files.
@@ -47,6 +48,8 @@ private:
   const DeviceInfo *Device;
   std::string Folder;
   std::string Unique;
+  /// What the driver is to put before an absolute path; mostly empty.
+  std::string Mirror;
   std::string Text;
   std::string Options;
   /// Paths in Folder, and the user's paths that they stand for.

@@ -125,11 +125,9 @@ void Workspace::addHost(const std::string &File, bool IsNamed,
         return sys::path::filename(Next.File) == sys::path::filename(File) &&
                identityOf(Next.File) == identityOf(File);
       });
-  // What the project's build leaves out is for another system.
-  if (Own != Commands.end() || Commands.empty() || IsNamed)
-    Chosen.insert({File, Project.configurationFor(File),
-                   Own == Commands.end() ? nullptr : Own, nullptr,
-                   IsNamed ? Recipe::Kind::Host : Recipe::Kind::OptionalHost});
+  Chosen.insert({File, Project.configurationFor(File),
+                 Own == Commands.end() ? nullptr : Own, nullptr,
+                 IsNamed ? Recipe::Kind::Host : Recipe::Kind::OptionalHost});
 }
 
 void Workspace::addFile(const std::string &File, bool IsNamed,

@@ -54,7 +54,7 @@ private:
   /// The driver copies nothing unless all of the log fits.
   static void checkBuffer(const ApiCall &Call, const HostFacts &Host,
                           Reporter &Report) {
-    constexpr int64_t Ample = 1 << 20;
+    constexpr int64_t Ample = 32 << 10;
     std::optional<int64_t> Size = Host.constantOf(Call.argument(3), Call.In);
     if (Call.IsCpp || !Size || *Size == 0 || *Size >= Ample ||
         Host.constantOf(Call.argument(2), Call.In) != ProgramBuildLog ||
