@@ -51,6 +51,7 @@ static void mergeBuilds(const Program &Source, CheckedProgram &Checked,
   for (const std::string &Notice : Linted.Notices)
     Outcome.Notices.push_back(Name + ": " + Notice);
   for (BuildResult &Build : Checked.Builds) {
+    Outcome.LacksCode |= Build.IsPartial;
     if (Build.Status == BuildStatus::Crashed)
       Outcome.Troubles.push_back(
           formatv("{0}: {1} {2}", Name, Build.speaker(), Build.Trouble));

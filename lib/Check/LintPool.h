@@ -3,8 +3,8 @@
 
 #include "Check/Lint.h"
 #include "Project/ResultCache.h"
-#include "Support/ChildProcess.h"
-#include <map>
+#include "Support/JobPool.h"
+#include "Support/Limits.h"
 
 namespace clcheck {
 
@@ -16,38 +16,43 @@ public:
   LintPool(llvm::ArrayRef<Program> Programs, Profile Device,
            const LintSettings &Settings, unsigned Jobs, ResultCache *Cache)
       : Programs(Programs), Device(std::move(Device)), Settings(Settings),
-        Jobs(Jobs), Cache(Cache), Results(Programs.size()),
-        Cached(Programs.size()) {}
+        Cache(Cache), Running(Jobs, LintTimeLimit), Results(Programs.size()),
+        States(Programs.size()) {}
 
   void advance();
   /// Empty when all is done.
-  llvm::SmallVector<ChildProcess *> children();
+  llvm::SmallVector<ChildProcess *> children() { return Running.children(); }
 
   /// For the programs that pin none.
   const Profile &profile() const { return Device; }
   const Profile &profileOf(size_t Program) const {
     return Programs[Program].Pinned ? *Programs[Program].Pinned : Device;
   }
-  bool isDone(size_t Program) const {
-    return Program < Started && !Running.contains(Program);
+  bool isDone(size_t Program) const { return States[Program] != State::Open; }
+  bool isCached(size_t Program) const {
+    return States[Program] == State::Cached;
   }
-  bool isCached(size_t Program) const { return Cached[Program]; }
+  /// Those that passed a limit, or crashed Clang.
+  llvm::ArrayRef<size_t> refused() const { return Refused; }
   LintResult &resultOf(size_t Program) { return Results[Program]; }
 
 private:
+  enum class State : uint8_t { Open, Done, Cached };
+
   std::string keyOf(size_t Program) const;
   void start(size_t Program);
+  void finish(size_t Program, llvm::Expected<std::string> Said);
 
   llvm::ArrayRef<Program> Programs;
   Profile Device;
   const LintSettings &Settings;
-  unsigned Jobs;
   /// Null for none.
   ResultCache *Cache;
   size_t Started = 0;
-  std::map<size_t, std::unique_ptr<ChildProcess>> Running;
+  JobPool Running;
   std::vector<LintResult> Results;
-  std::vector<bool> Cached;
+  std::vector<State> States;
+  std::vector<size_t> Refused;
 };
 
 } // namespace clcheck

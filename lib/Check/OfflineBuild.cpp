@@ -3,7 +3,7 @@
 #include "Device/OfflineTarget.h"
 #include "Frontend/Lowering.h"
 #include "Offline/Protocol.h"
-#include "Support/ChildProcess.h"
+#include "Support/JobPool.h"
 #include "Support/Paths.h"
 #include "Support/Text.h"
 #include "Support/Wire.h"

@@ -29,7 +29,7 @@ public:
   std::vector<CheckedProgram> finish(Report &Outcome);
 
 private:
-  /// False if a device was sought, and there is none.
+  /// False if there is none, and the offline compiler is to stand in.
   bool reportDevices(Report &Outcome) const;
   CheckedProgram take(size_t Index);
   /// The cache holds diagnostics only.
@@ -97,11 +97,8 @@ bool Run::work(function_ref<void(size_t)> OnProgress) {
                    Settings.Jobs);
   size_t Done = 0;
   for (bool IsSettled = false;;) {
-    SmallVector<ChildProcess *> Children;
-    if (Builds) {
+    if (Builds)
       Builds->advance();
-      Children = Builds->children();
-    }
     if (!IsSettled) {
       std::optional<Profile> Expected = expectedProfile();
       if (Expected && (!Lints || Lints->profile() != *Expected))
@@ -109,9 +106,16 @@ bool Run::work(function_ref<void(size_t)> OnProgress) {
                       Cache ? &*Cache : nullptr);
       IsSettled = !Builds || Builds->hasChosen();
     }
+    SmallVector<ChildProcess *> Children;
     if (Lints) {
       Lints->advance();
-      append_range(Children, Lints->children());
+      Children = Lints->children();
+    }
+    if (Builds) {
+      // A driver has no limits, and would labour on until its time is up.
+      for (size_t Index : Lints ? Lints->refused() : ArrayRef<size_t>())
+        Builds->withdraw(Index);
+      append_range(Children, Builds->children());
     }
     while (Lints && Done < Programs.size() && Lints->isDone(Done) &&
            (!Builds || Builds->isDone(Done)))
@@ -133,6 +137,11 @@ bool Run::reportDevices(Report &Outcome) const {
   if (!Builds->trouble().empty()) {
     Outcome.Troubles.push_back(Builds->trouble());
   } else if (Found && Builds->devices().empty()) {
+    if (Programs.front().NeedsDevice) {
+      Outcome.Troubles.push_back("there is no device: " + whyNoDevice(*Found) +
+                                 "; 'clcheck devices' says what to install");
+      return true;
+    }
     Outcome.NotBuilt = whyNoDevice(*Found);
     return false;
   }
@@ -144,7 +153,7 @@ CheckedProgram Run::take(size_t Index) {
                         {},
                         Lints->profileOf(Index).Name,
                         Lints->isCached(Index)};
-  if (!Builds)
+  if (!Builds || is_contained(Lints->refused(), Index))
     return Result;
   Result.IsCached &= !Settings.Extras.any();
   for (auto [Device, Build] :
@@ -164,17 +173,18 @@ CheckedProgram Run::take(size_t Index) {
 static void forgiveStandIn(const Program &Source, CheckedProgram &Checked,
                            Report &Outcome) {
   erase_if(Checked.Builds, [&](const BuildResult &Build) {
-    if (Build.Status == BuildStatus::Crashed)
-      Outcome.Notices.push_back(formatv("{0} is not built: {1} {2}",
-                                        displayPath(Source.File),
-                                        Build.speaker(), Build.Trouble));
-    return Build.Status == BuildStatus::Crashed;
+    if (Build.Status != BuildStatus::Crashed)
+      return false;
+    Outcome.Notices.push_back(formatv("{0} is not built: {1} {2}",
+                                      displayPath(Source.File), Build.speaker(),
+                                      Build.Trouble));
+    Outcome.LacksCode = true;
+    return true;
   });
 }
 
 std::vector<CheckedProgram> Run::finish(Report &Outcome) {
-  bool StandsIn =
-      !reportDevices(Outcome) && Settings.Extras.Wanted == Product::Nothing;
+  bool StandsIn = !reportDevices(Outcome);
   std::vector<CheckedProgram> Results;
   Results.reserve(Programs.size());
   for (size_t Index = 0; Index < Programs.size(); ++Index)

@@ -41,6 +41,8 @@ struct Program {
   RuleSelection Rules;
   /// Empty to assume the device that is built on.
   std::optional<Profile> Pinned;
+  /// The offline compiler may not stand in, as --target names the device.
+  bool NeedsDevice = false;
   /// The value of --device, NoDevice or OfflineDevice.
   std::string Device = "auto";
   /// The name of an OfflineTarget; empty for a program that has none.

@@ -142,6 +142,8 @@ struct BuildResult {
   std::vector<Resources> Kernels;
   /// The Product.
   std::string Output;
+  /// Some kernels got no code, for want of built-ins.
+  bool IsPartial = false;
 
   /// "the driver of X" or "the compiler for X".
   std::string speaker() const {
@@ -149,7 +151,7 @@ struct BuildResult {
   }
   auto fields() {
     return std::tie(Target, Status, Findings, Remarks, Trouble, IsOffline,
-                    Kernels, Output);
+                    Kernels, Output, IsPartial);
   }
 };
 
@@ -177,6 +179,9 @@ struct Report {
   std::vector<std::string> Troubles;
   /// Why no device was found to build on, if that is so.
   std::string NotBuilt;
+  /// The offline compiler left out some kernels, and that is no fault of
+  /// theirs.
+  bool LacksCode = false;
   /// The text that was checked, by file.
   TextByFile Sources;
   /// What the user should know, though it is neither a finding nor trouble.

@@ -114,6 +114,16 @@ void BuildPool::advance() {
     advance(Workers[Index]);
 }
 
+void BuildPool::withdraw(size_t Program) {
+  erase_if(Pending, [&](const Task &Next) { return Next.Program == Program; });
+  for (Worker &Next : Workers) {
+    if (Next.Current && Next.Current->Program == Program) {
+      Next = Worker();
+      advance(Next);
+    }
+  }
+}
+
 bool BuildPool::isDone(size_t Program) const {
   return Chosen &&
          none_of(Pending,

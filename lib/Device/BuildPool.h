@@ -27,6 +27,8 @@ public:
             unsigned Jobs);
 
   void advance();
+  /// Ends the program's builds. Their results then mean nothing.
+  void withdraw(size_t Program);
   /// Empty when all is done.
   llvm::SmallVector<ChildProcess *> children();
 

@@ -11,7 +11,6 @@
 #include "Support/Text.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
-#include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
 #include <random>
 
@@ -37,9 +36,9 @@ Error DeviceBuild::mirrorIfEncoded() {
   for (const Dependency &Reached : IncludeScan().reachOf(*Source))
     if (Reached.Is == Dependency::Kind::File &&
         !Reached.Path.starts_with("/dev/"))
-      if (auto Bytes = MemoryBuffer::getFile(Reached.Path)) {
-        Texts[Reached.Path] = decodeSource((*Bytes)->getBuffer());
-        Differs |= Texts[Reached.Path] != (*Bytes)->getBuffer();
+      if (auto Bytes = expectedToOptional(readSourceBytes(Reached.Path))) {
+        Texts[Reached.Path] = decodeSource(*Bytes);
+        Differs |= Texts[Reached.Path] != *Bytes;
       }
   if (!Differs)
     return Error::success();

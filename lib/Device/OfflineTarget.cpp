@@ -54,6 +54,9 @@ Profile OfflineTarget::profile(const std::optional<Profile> &Stated) const {
     return Vendor;
   Profile Result = *Stated;
   Result.Processor = Vendor.Processor;
+  // One vendor's limits can hold for another's machine, but its macros cannot.
+  if (!is_contained({Triple, StringRef(SpirV)}, standingInFor(Result).Triple))
+    Result.Macros.clear();
   append_range(Result.Macros, Vendor.Macros);
   return Result;
 }

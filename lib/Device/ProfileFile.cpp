@@ -120,7 +120,7 @@ Expected<Profile> loadProfile(StringRef Name, StringRef Folder) {
     if (File.rsplit('.').first == Name)
       return parseProfile(Text);
   std::string Path = normalPath(Name, Folder);
-  if (Name.find_first_of("./") == StringRef::npos && !sys::fs::exists(Path))
+  if (!Name.contains('/') && !Name.ends_with(".json") && !sys::fs::exists(Path))
     return failure(
         "the profile '{0}' is not known; the choices are: {1}, or a file", Name,
         join(profileNames(), ", "));

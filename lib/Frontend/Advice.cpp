@@ -86,6 +86,32 @@ static std::string adviseOnKeyword(StringRef Line) {
                        Parts[4]);
 }
 
+std::string adviceOnCharacter(StringRef Text) {
+  struct Lookalike {
+    StringRef Utf8, Windows1252, Name, Meant;
+  };
+  static constexpr Lookalike Pasted[] = {
+      {"\u00A0", "\xA0", "a non-breaking space", "a plain space"},
+      {"\u202F", "", "a narrow non-breaking space", "a plain space"},
+      {"\u200B", "", "a zero-width space", "nothing"},
+      {"\uFEFF", "", "a byte order mark", "nothing"},
+      {"\u201C", "\x93", "a curly quote", "\""},
+      {"\u201D", "\x94", "a curly quote", "\""},
+      {"\u2018", "\x91", "a curly quote", "'"},
+      {"\u2019", "\x92", "a curly quote", "'"},
+      {"\u2013", "\x96", "an en dash", "-"},
+      {"\u2014", "\x97", "an em dash", "-"},
+      {"\u2212", "", "a typographic minus", "-"},
+      {"\u00D7", "", "a multiplication sign", "*"}};
+  for (auto [Utf8, Windows1252, Name, Meant] : Pasted)
+    if (Text.starts_with(Utf8) ||
+        (!Windows1252.empty() && Text.starts_with(Windows1252)))
+      return llvm::formatv("this is {0}, as pasted from a web page or a "
+                           "document; write {1} in its place",
+                           Name, Meant);
+  return "";
+}
+
 bool suggestsMissingContext(const CompilerDiagnostic &Said) {
   return llvm::is_contained<unsigned>(
       {diag::err_undeclared_var_use, diag::err_undeclared_var_use_suggest,

@@ -14,6 +14,10 @@ std::string adviceFor(const CompilerDiagnostic &Said, llvm::StringRef Line,
 /// Whether the error may only mean that the host passes options or joins files.
 bool suggestsMissingContext(const CompilerDiagnostic &Said);
 
+/// Names the character that Text begins with if it only looks like one of C's.
+/// Empty otherwise.
+std::string adviceOnCharacter(llvm::StringRef Text);
+
 } // namespace clcheck
 
 #endif

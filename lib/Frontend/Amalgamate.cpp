@@ -1,9 +1,11 @@
 #include "Frontend/Amalgamate.h"
+#include "Support/Limits.h"
 #include "Support/Paths.h"
 #include "Support/Text.h"
 #include "clang/Lex/DependencyDirectivesScanner.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Support/Regex.h"
 
 using namespace llvm;
 namespace scan = clang::dependency_directives_scan;
@@ -24,6 +26,7 @@ public:
   std::string Text;
 
 private:
+  std::string resolveTests(StringRef Condition, StringRef File) const;
   void markLine(StringRef File, unsigned Line);
 
   const BuildOptions &Options;
@@ -55,12 +58,28 @@ void Amalgam::markLine(StringRef File, unsigned Line) {
   OS.write_escaped(sys::path::filename(File)) << "\"\n";
 }
 
+/// A header that is written in will not be there for __has_include to find.
+std::string Amalgam::resolveTests(StringRef Condition, StringRef File) const {
+  static const Regex Test(
+      R"(__has_include[ \t]*\([ \t]*(["<])([^">]*)[">][ \t]*\))");
+  std::string Resolved;
+  for (SmallVector<StringRef, 3> Parts; Test.match(Condition, &Parts);) {
+    Resolved.append(Condition.begin(), Parts[0].begin());
+    Resolved +=
+        find(Parts[2], Parts[1] == "<" ? "" : sys::path::parent_path(File))
+                .empty()
+            ? Parts[0]
+            : "(1)";
+    Condition = Condition.drop_front(Parts[0].end() - Condition.begin());
+  }
+  return Resolved + Condition.str();
+}
+
 Error Amalgam::include(const std::string &File) {
-  constexpr size_t MostBytes = 64 << 20;
   // The program compiles, so a guard must end this cycle.
   if (is_contained(Open, realPath(File)))
     return Error::success();
-  if (Text.size() > MostBytes)
+  if (Text.size() > MostFileBytes)
     return failure("with its headers written in, the source passes 64 MiB");
   Expected<std::string> Contents = readSource(File);
   return Contents ? append(File, *Contents) : Contents.takeError();
@@ -85,9 +104,9 @@ Error Amalgam::append(const std::string &File, StringRef Contents) {
   markLine(File, 1);
   size_t Copied = 0;
   for (const scan::Directive &Next : Directives) {
-    bool EndsBranch =
-        is_contained({scan::pp_elif, scan::pp_else, scan::pp_endif}, Next.Kind);
-    if (!EndsBranch && Next.Kind != scan::pp_include &&
+    bool IsCondition = is_contained(
+        {scan::pp_if, scan::pp_elif, scan::pp_else, scan::pp_endif}, Next.Kind);
+    if (!IsCondition && Next.Kind != scan::pp_include &&
         Next.Kind != scan::pp_pragma_once)
       continue;
     size_t Begin = Next.Tokens.front().Offset;
@@ -106,7 +125,9 @@ Error Amalgam::append(const std::string &File, StringRef Contents) {
       if (Header.empty())
         continue;
     }
-    Text += Contents.slice(Copied, EndsBranch ? End : Begin);
+    Text += Contents.slice(Copied, Begin);
+    if (IsCondition)
+      Text += resolveTests(Contents.slice(Begin, End), File);
     Copied = End;
     if (!Header.empty()) {
       Text += '\n';

@@ -67,8 +67,12 @@ void DiagnosticCollector::advise(CompilerDiagnostic &Said,
   auto [File, Offset] = Sources.getDecomposedLoc(Sources.getFileLoc(Said.At));
   size_t Column = Sources.getColumnNumber(File, Offset) - 1;
   StringRef Line = Sources.getBufferData(File).substr(Offset - Column);
+  auto [Spelled, SpelledAt] = Sources.getDecomposedSpellingLoc(Said.At);
   std::string Advice =
-      adviceFor(Said, Line.substr(0, Line.find_first_of("\r\n")), Column);
+      adviceOnCharacter(Sources.getBufferData(Spelled).substr(SpelledAt));
+  if (Advice.empty() && Said.Found.Level == Severity::Error)
+    Advice =
+        adviceFor(Said, Line.substr(0, Line.find_first_of("\r\n")), Column);
   if (Advice.empty() && suggestsMissingContext(Said) &&
       !std::exchange(HasHinted, true))
     Advice =
@@ -119,8 +123,7 @@ void DiagnosticCollector::HandleDiagnostic(DiagnosticsEngine::Level Level,
           .note(Places.locate(Spelled), "expanded from macro '{0}'",
                 Lexer::getImmediateMacroName(Next.At, Sources, Lang))
           .anchor();
-    if (IsError)
-      advise(Next, Sources);
+    advise(Next, Sources);
   }
   Collected.push_back(std::move(Next));
 }

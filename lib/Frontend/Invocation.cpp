@@ -61,7 +61,9 @@ static std::string prelude(const Profile &Device, unsigned Version,
   for (StringRef Name :
        {"__SPIR", "__SPIR__", "__SPIR64", "__SPIR64__", "__CUDA_ARCH__"})
     Text += formatv("#undef {0}\n", Name);
-  if (!Device.has("__opencl_c_images"))
+  if (Device.has("__opencl_c_images"))
+    Define("__IMAGE_SUPPORT__", "1");
+  else
     Text += "#undef __IMAGE_SUPPORT__\n";
   for (StringRef Macro : Device.Macros)
     Define(Macro.split('=').first, Macro.split('=').second);

@@ -1,6 +1,7 @@
 #include "Frontend/ParsedProgram.h"
 #include "Core/Extensions.h"
 #include "Frontend/NolintComments.h"
+#include "Frontend/TokenWatch.h"
 #include "Support/Paths.h"
 #include "Support/Text.h"
 #include "clang/AST/ASTConsumer.h"
@@ -129,6 +130,7 @@ llvm::Error ParsedProgram::run(Declarations Builtins,
   Action = std::move(Parse);
   Compiler->getPreprocessor().addPPCallbacks(
       std::make_unique<DirectiveRecorder>(Seen));
+  watchTokens(Compiler->getPreprocessor(), /*ForLint=*/Triple.empty());
   if (BeforeParsing)
     BeforeParsing();
   NolintComments Comments(Compiler->getPreprocessor());

@@ -1,4 +1,5 @@
 #include "Frontend/RecordingFiles.h"
+#include "Support/Limits.h"
 
 using namespace llvm;
 
@@ -60,6 +61,8 @@ RecordingFiles::openFileForRead(const Twine &Path) {
       State->isDirectory() ? Dependency::Kind::Folder : Dependency::Kind::File;
   if (!State->isRegularFile())
     return Opened;
+  if (State->getSize() > MostFileBytes)
+    exceed(Limit::HeaderSize);
   auto Contents =
       (*Opened)->getBuffer(Path, -1, /*RequiresNullTerminator=*/false,
                            /*IsVolatile=*/true);

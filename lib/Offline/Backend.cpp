@@ -3,7 +3,7 @@
 #include "Offline/Generate.h"
 #include "Offline/Link.h"
 #include "Offline/Reach.h"
-#include "Support/ChildProcess.h"
+#include "Support/JobPool.h"
 #include "Support/Text.h"
 #include "Support/Wire.h"
 #include "llvm/Bitcode/BitcodeReader.h"
@@ -44,13 +44,21 @@ private:
 static std::string sourceName(StringRef Symbol) {
   if (Symbol == "__translate_sampler_initializer")
     return "sampler_t";
+  // Clang has names of its own for the built-ins that it expands itself.
+  for (StringRef Name : {"to_global", "to_local", "to_private", "read_pipe",
+                         "write_pipe", "enqueue_kernel"})
+    if (Symbol.starts_with(("__" + Name).str()))
+      return Name.str();
   return StringRef(demangle(Symbol)).split('(').first.str();
 }
 
-static std::vector<std::string> undefinedIn(const Module &Code) {
+/// Less those that the driver will supply.
+static std::vector<std::string> undefinedIn(const Module &Code,
+                                            const Machine &Target) {
   std::vector<std::string> Names;
   for (const Function &Next : Code)
-    if (Next.isDeclaration() && !Next.isIntrinsic() && !Next.use_empty())
+    if (Next.isDeclaration() && !Next.isIntrinsic() && !Next.use_empty() &&
+        !Target.leavesToDriver(Next.getName()))
       Names.push_back(Next.getName().str());
   return Names;
 }
@@ -93,6 +101,7 @@ void Compilation::checkBuiltins(ArrayRef<std::string> Missing) {
     ++LeftOut;
   }
   keepKernels(Code);
+  Result.IsPartial = true;
   Result.Remarks.push_back(formatv(
       "{0} parsed and linked, but no code was generated, for want of {1}",
       counted(LeftOut, "kernel") + (LeftOut == 1 ? " was" : " were"),
@@ -109,8 +118,8 @@ bool Compilation::hasFailed() {
 
 Expected<BuildResult> Compilation::run(StringRef Pipeline) {
   checkUserSymbols();
-  if (!hasFailed() && !Target.leavesBuiltins())
-    checkBuiltins(undefinedIn(Code));
+  if (!hasFailed())
+    checkBuiltins(undefinedIn(Code, Target));
   if (hasFailed())
     return Result;
   Expected<Generator> Back = Generator::create(Code.getTargetTriple(), Request);
@@ -120,9 +129,11 @@ Expected<BuildResult> Compilation::run(StringRef Pipeline) {
   if (Error Failed = Back->optimize(Code, Pipeline))
     return Failed;
   Target.adapt(Code);
-  if (!Target.leavesBuiltins() && !undefinedIn(Code).empty())
-    return failure("came to need '{0}', which it lacks",
-                   undefinedIn(Code).front());
+  if (auto Missing = undefinedIn(Code, Target); !Missing.empty())
+    return failure("came to need '{0}', which it lacks", Missing.front());
+  if (const auto *List = Code.getNamedGlobal("llvm.global_ctors");
+      List && List->getValueType()->getArrayNumElements())
+    return failure("cannot run constructors of variables at program scope");
   for (const Function &Kernel : Code)
     if (isKernel(Kernel))
       Result.Kernels.push_back(measure(Kernel, Target));

@@ -14,8 +14,8 @@ public:
   /// Bitcode that defines built-ins. Each is asked in turn for what is still
   /// undefined.
   virtual std::vector<llvm::StringRef> libraries() const = 0;
-  /// Whether the built-ins that are left then go to the driver.
-  virtual bool leavesBuiltins() const { return false; }
+  /// Whether a built-in that is left then goes to the driver.
+  virtual bool leavesToDriver(llvm::StringRef Symbol) const { return false; }
   /// Pipelines in the syntax of 'opt -passes'. A later one is used if finish
   /// rejects the code from those before it.
   virtual std::vector<llvm::StringRef> pipelines(bool Optimizes) const {

@@ -1,6 +1,8 @@
 #include "Offline/Bitcode.h"
 #include "Offline/Machine.h"
 #include "Support/Text.h"
+#include "llvm/IR/Constants.h"
+#include "llvm/IR/Instructions.h"
 #include <spirv-tools/libspirv.hpp>
 
 using namespace llvm;
@@ -50,13 +52,31 @@ public:
   std::vector<StringRef> libraries() const override {
     return {spirVBuiltins()};
   }
-  bool leavesBuiltins() const override { return true; }
+  /// The back end crashes on blocks.
+  bool leavesToDriver(StringRef Symbol) const override {
+    return !Symbol.starts_with("__enqueue_kernel") &&
+           !Symbol.starts_with("__get_kernel_");
+  }
   unsigned constantSpace() const override { return 2; }
 
   /// The driver optimises. Each of these trips the back end on other code.
   std::vector<StringRef> pipelines(bool) const override {
     return {"always-inline,globaldce,function(sroa,early-cse,simplifycfg,adce)",
             "default<O2>", "default<O1>", "always-inline,globaldce"};
+  }
+
+  /// A format must point to a character, and not to the array of them.
+  void adapt(Module &Code) const override {
+    Function *Print = Code.getFunction("printf");
+    if (!Print)
+      return;
+    Value *Zero = ConstantInt::get(Type::getInt64Ty(Code.getContext()), 0);
+    for (User *By : Print->users())
+      if (auto *Call = dyn_cast<CallInst>(By))
+        if (auto *Format = dyn_cast<GlobalVariable>(Call->getArgOperand(0)))
+          Call->setArgOperand(0, GetElementPtrInst::CreateInBounds(
+                                     Format->getValueType(), Format,
+                                     {Zero, Zero}, "", Call->getIterator()));
   }
 
   /// LLVM's back end is young, and writes invalid code without a word.

@@ -140,7 +140,7 @@ static std::string describeBuilds(const Report &Outcome) {
     if (!Targets.empty())
       Text += formatv("; {0} {1}", Phrase, listed(Targets));
   }
-  return Text;
+  return Outcome.LacksCode ? Text + "; some kernels got no code" : Text;
 }
 
 std::string summaryOf(const Report &Outcome) {

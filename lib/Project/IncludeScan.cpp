@@ -2,7 +2,6 @@
 #include "Support/Paths.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
-#include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
 
 using namespace llvm;
@@ -63,10 +62,8 @@ const IncludeScan::ScannedFile &IncludeScan::scan(StringRef Path) {
     File.State.Is = Dependency::Kind::Folder;
   if (Type != sys::fs::file_type::regular_file)
     return File;
-  if (auto Contents = MemoryBuffer::getFile(Path, /*IsText=*/false,
-                                            /*RequiresNullTerminator=*/false,
-                                            /*IsVolatile=*/true))
-    Take((*Contents)->getBuffer());
+  if (auto Bytes = expectedToOptional(readSourceBytes(Path)))
+    Take(*Bytes);
   return File;
 }
 

@@ -50,8 +50,11 @@ static std::vector<Program> forEachTarget(ArrayRef<Program> Programs,
     if (CommandLine.Targets.empty() || CommandLine.TargetsDevice ||
         (Builds && !CommandLine.Device.empty()))
       Result.push_back(Source);
-    if (CommandLine.TargetsDevice && Builds && Source.Device == NoDevice)
-      Result.back().Device = "auto";
+    if (CommandLine.TargetsDevice && Builds) {
+      Result.back().NeedsDevice = true;
+      if (Source.Device == NoDevice)
+        Result.back().Device = "auto";
+    }
     for (const OfflineTarget &Target : CommandLine.Targets) {
       Program &Added = Result.emplace_back(Source);
       Added.Target = Target.Name;

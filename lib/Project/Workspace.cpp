@@ -4,7 +4,6 @@
 #include "Support/Paths.h"
 #include "Support/Text.h"
 #include "llvm/Support/FileSystem.h"
-#include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
 
 using namespace llvm;
@@ -113,7 +112,7 @@ std::vector<Recipe> Workspace::includersOf(const std::string &File) {
 }
 
 bool Workspace::usesApi(const std::string &HostFile) const {
-  ErrorOr<std::string> Text = read(HostFile);
+  std::optional<std::string> Text = expectedToOptional(read(HostFile));
   return Text && mentionsApi(*Text);
 }
 
@@ -248,15 +247,14 @@ Selection Workspace::selectAlone(ArrayRef<std::string> Files) {
   return finish(Chosen);
 }
 
-ErrorOr<std::string> Workspace::read(const std::string &File) const {
+Expected<std::string> Workspace::read(const std::string &File) const {
   auto *Decode = isHostFile(File) ? decodeText : decodeSource;
   if (const std::string *Text = unsavedText(Unsaved, File))
     return Decode(*Text);
-  auto Contents = File == StandardInputName ? MemoryBuffer::getSTDIN()
-                                            : MemoryBuffer::getFile(File);
-  if (!Contents)
-    return Contents.getError();
-  return Decode((*Contents)->getBuffer());
+  Expected<std::string> Bytes = readSourceBytes(File);
+  if (!Bytes)
+    return Bytes;
+  return Decode(*Bytes);
 }
 
 Selection Workspace::finish(ArrayRef<Recipe> Chosen) {
@@ -265,11 +263,9 @@ Selection Workspace::finish(ArrayRef<Recipe> Chosen) {
       Result.Troubles.push_back(Problem);
       continue;
     }
-    ErrorOr<std::string> Contents = read(Plan.File);
+    Expected<std::string> Contents = read(Plan.File);
     if (!Contents) {
-      Result.Troubles.push_back(formatv("cannot read {0}: {1}",
-                                        displayPath(Plan.File),
-                                        Contents.getError().message()));
+      Result.Troubles.push_back(toString(Contents.takeError()));
       continue;
     }
     for (Program &Source : Plan.programs(CommandLine)) {

@@ -71,7 +71,7 @@ private:
   void addHost(const std::string &File, bool IsNamed, Recipes &Chosen);
   void addFile(const std::string &File, bool IsNamed, Recipes &Chosen);
   void addFolder(const std::string &Folder, std::vector<std::string> &Files);
-  llvm::ErrorOr<std::string> read(const std::string &File) const;
+  llvm::Expected<std::string> read(const std::string &File) const;
   Selection finish(llvm::ArrayRef<Recipe> Chosen);
   const std::string &identityOf(const std::string &File);
 

@@ -4,6 +4,7 @@
 #include "Server/Document.h"
 #include "Server/Positions.h"
 #include "Server/Transport.h"
+#include "Support/Limits.h"
 #include "Support/Wire.h"
 #include "llvm/ADT/StringSwitch.h"
 #include <csignal>

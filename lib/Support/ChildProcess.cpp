@@ -1,10 +1,9 @@
 #include "Support/ChildProcess.h"
+#include "Support/Limits.h"
 #include "Support/Wire.h"
 #include "llvm/Support/FormatVariadic.h"
 #include <csignal>
-#include <map>
 #include <poll.h>
-#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 #ifdef __linux__
@@ -14,9 +13,6 @@
 using namespace llvm;
 
 namespace clcheck {
-
-static constexpr rlim_t MemoryLimit = rlim_t(4) << 30;
-static constexpr int OutOfMemoryStatus = 86;
 
 static volatile std::sig_atomic_t PendingSignal = 0;
 
@@ -101,10 +97,8 @@ void ChildProcess::reap() {
     Ending = formatv("did not answer within {0} s", Allowed.count());
   else if (WIFSIGNALED(Status))
     Ending = formatv("crashed ({0})", strsignal(WTERMSIG(Status)));
-  else if (WEXITSTATUS(Status) == OutOfMemoryStatus)
-    Ending = "ran out of memory; a macro may expand without bound";
   else
-    Ending = formatv("exited with status {0}", WEXITSTATUS(Status));
+    Ending = describeExit(WEXITSTATUS(Status));
 }
 
 void ChildProcess::receive() {
@@ -138,58 +132,6 @@ bool ChildProcess::waitForAny(ArrayRef<ChildProcess *> Children, int Input) {
     }
   }
   return !PendingSignal;
-}
-
-void limitResources() {
-  const rlimit NoCoreFile = {0, 0};
-  setrlimit(RLIMIT_CORE, &NoCoreFile);
-  // AddressSanitizer reserves terabytes.
-  if (rlimit Memory = {}; !LLVM_ADDRESS_SANITIZER_BUILD &&
-                          getrlimit(RLIMIT_DATA, &Memory) == 0 &&
-                          Memory.rlim_cur > MemoryLimit) {
-    Memory.rlim_cur = MemoryLimit;
-    setrlimit(RLIMIT_DATA, &Memory);
-  }
-  install_bad_alloc_error_handler(
-      [](void *, const char *, bool) { _exit(OutOfMemoryStatus); });
-  install_out_of_memory_new_handler();
-}
-
-bool runJobs(ArrayRef<ChildJob> Jobs, unsigned AtOnce,
-             std::chrono::seconds TimeLimit) {
-  std::map<const ChildJob *, std::unique_ptr<ChildProcess>> Running;
-  while (!Jobs.empty() || !Running.empty()) {
-    if (!Jobs.empty() && Running.size() < AtOnce) {
-      const ChildJob &Next = Jobs.consume_front();
-      auto Child = ChildProcess::start([&](int Socket) {
-        limitResources();
-        Next.Body(Socket);
-      });
-      if (!Child) {
-        Next.OnEnd(createStringError("could not be started: " +
-                                     toString(Child.takeError())));
-        continue;
-      }
-      (*Child)->expectMessageWithin(TimeLimit);
-      Running[&Next] = std::move(*Child);
-      continue;
-    }
-    SmallVector<ChildProcess *> Children;
-    for (auto &[Job, Child] : Running)
-      Children.push_back(Child.get());
-    if (!ChildProcess::waitForAny(Children))
-      return false;
-    std::erase_if(Running, [](const auto &Entry) {
-      const auto &[Job, Child] = Entry;
-      std::optional<std::string> Message = Child->takeMessage();
-      if (Message)
-        Job->OnEnd(std::move(*Message));
-      else if (!Child->howItEnded().empty())
-        Job->OnEnd(createStringError(Child->howItEnded()));
-      return Message || !Child->howItEnded().empty();
-    });
-  }
-  return true;
 }
 
 } // namespace clcheck

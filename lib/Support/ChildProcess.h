@@ -5,7 +5,6 @@
 #include "llvm/ADT/STLFunctionalExtras.h"
 #include "llvm/Support/Error.h"
 #include <chrono>
-#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -58,21 +57,6 @@ private:
   std::chrono::seconds Allowed{0};
   Clock::time_point Deadline = Clock::time_point::max();
 };
-
-/// For a child that runs Clang or LLVM: bounds its memory, and lets the parent
-/// tell when that has run out.
-void limitResources();
-
-struct ChildJob {
-  /// Runs in the child, and sends one message.
-  std::function<void(int Socket)> Body;
-  /// Gets the message, or a phrase that says how the child ended.
-  std::function<void(llvm::Expected<std::string>)> OnEnd;
-};
-
-/// Runs each job in a child of its own. False if the user interrupts.
-bool runJobs(llvm::ArrayRef<ChildJob> Jobs, unsigned AtOnce,
-             std::chrono::seconds TimeLimit);
 
 /// While it lives, Ctrl-C and its kin only end waitForAny, so that children and
 /// scratch files are cleaned up. The signal takes effect on destruction.

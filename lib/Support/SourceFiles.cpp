@@ -1,6 +1,8 @@
 #include "Support/SourceFiles.h"
+#include "Support/Limits.h"
 #include "Support/Paths.h"
 #include "Support/Text.h"
+#include "llvm/ADT/ScopeExit.h"
 #include "llvm/Support/ConvertUTF.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/JSON.h"
@@ -189,26 +191,49 @@ std::string decodeSource(StringRef Bytes) {
   return Unwrapped;
 }
 
-static Expected<std::string> readFile(StringRef Path,
-                                      std::string (*Decode)(StringRef)) {
-  auto Contents = MemoryBuffer::getFile(Path);
-  if (!Contents)
-    return failure("cannot read {0}: {1}", displayPath(Path),
-                   Contents.getError().message());
-  return Decode((*Contents)->getBuffer());
+static Error unreadable(StringRef Path, const Twine &Cause) {
+  return failure("cannot read {0}: {1}", displayPath(Path), Cause.str());
+}
+
+Expected<std::string> readSourceBytes(StringRef Path) {
+  bool IsInput = Path == StandardInputName;
+  Expected<sys::fs::file_t> File = IsInput
+                                       ? sys::fs::getStdinHandle()
+                                       : sys::fs::openNativeFileForRead(Path);
+  if (!File)
+    return unreadable(Path, toString(File.takeError()));
+  scope_exit Close([&] {
+    if (!IsInput)
+      consumeError(errorCodeToError(sys::fs::closeFile(*File)));
+  });
+  std::string Bytes;
+  for (char Piece[1 << 16]; Bytes.size() <= MostFileBytes;) {
+    Expected<size_t> Size = sys::fs::readNativeFile(*File, Piece);
+    if (!Size)
+      return unreadable(Path, toString(Size.takeError()));
+    if (*Size == 0)
+      return Bytes;
+    Bytes.append(Piece, *Size);
+  }
+  return unreadable(Path,
+                    formatv("it is larger than {0} MiB", MostFileBytes >> 20));
 }
 
 Expected<std::string> readSource(StringRef Path) {
-  return readFile(Path, decodeSource);
+  Expected<std::string> Bytes = readSourceBytes(Path);
+  if (!Bytes)
+    return Bytes;
+  return decodeSource(*Bytes);
 }
 
 Expected<std::string> readTextFile(StringRef Path) {
-  return readFile(Path, [](StringRef Bytes) {
-    std::string Decoded = decodeText(Bytes);
-    StringRef Text = Decoded;
-    Text.consume_front(Bom);
-    return asUtf8(Text);
-  });
+  auto Contents = MemoryBuffer::getFile(Path);
+  if (!Contents)
+    return unreadable(Path, Contents.getError().message());
+  std::string Decoded = decodeText((*Contents)->getBuffer());
+  StringRef Text = Decoded;
+  Text.consume_front(Bom);
+  return asUtf8(Text);
 }
 
 } // namespace clcheck

@@ -69,6 +69,11 @@ std::string encodeLike(llvm::StringRef Text, llvm::StringRef Original);
 /// R"( ... )", with spaces in place of that.
 std::string decodeSource(llvm::StringRef Bytes);
 
+/// Path may be StandardInputName. What is too large for source is refused, and
+/// so is a stream that does not end.
+llvm::Expected<std::string> readSourceBytes(llvm::StringRef Path);
+
+/// The same, decoded.
 llvm::Expected<std::string> readSource(llvm::StringRef Path);
 
 /// A file of settings as UTF-8 with no BOM, be it saved as UTF-8, UTF-16 or

@@ -126,10 +126,7 @@ static ExitStatus conclude(const Options &Given, Report Outcome,
   if (Given.IsVerbose)
     printOrigins(Outcome, errs());
   if (!Outcome.NotBuilt.empty())
-    errs() << "clcheck: "
-           << (Given.Running.Extras.Wanted == Product::Nothing
-                   ? "the offline compiler stands in for a device: "
-                   : "there is no device: ")
+    errs() << "clcheck: the offline compiler stands in for a device: "
            << printable(Outcome.NotBuilt)
            << "; 'clcheck devices' says what to install\n";
   for (const std::string &Notice : Outcome.Notices)

@@ -3,6 +3,7 @@
 #include "Support/Paths.h"
 #include "Support/Text.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSwitch.h"
 #include "llvm/Option/ArgList.h"
 #include "llvm/Option/OptTable.h"
 #include "llvm/Support/Threading.h"
@@ -193,15 +194,17 @@ static Error apply(const Arg &Given, Options &Result) {
   return Error::success();
 }
 
-static Command commandOf(const InputArgList &Parsed, StringRef First) {
-  if (Parsed.hasArg(OPT_INPUT) &&
-      StringRef((*Parsed.filtered(OPT_INPUT).begin())->getValue()) == "devices")
-    return Command::Devices;
-  if (First == "compile")
-    return Command::Compile;
-  if (First == "record")
-    return Command::Record;
-  return First == "lsp" ? Command::Lsp : Command::Check;
+/// Options may stand before it. A file of such a name is written ./lsp.
+static Command commandOf(const InputArgList &Parsed) {
+  if (!Parsed.hasArg(OPT_INPUT))
+    return Command::Check;
+  return StringSwitch<Command>(
+             (*Parsed.filtered(OPT_INPUT).begin())->getValue())
+      .Case("devices", Command::Devices)
+      .Case("compile", Command::Compile)
+      .Case("record", Command::Record)
+      .Case("lsp", Command::Lsp)
+      .Default(Command::Check);
 }
 
 static Error checkCompileUsage(const InputArgList &Parsed, Options &Given) {
@@ -321,7 +324,7 @@ Expected<Options> parseOptions(ArrayRef<const char *> Arguments) {
       return Bad;
   Result.Running.Lint.WantsVerdicts = Result.Style == Format::Json;
 
-  Result.Action = commandOf(Parsed, First);
+  Result.Action = commandOf(Parsed);
   if (Result.Action != Command::Check)
     Result.Operands.erase(Result.Operands.begin());
   if (Error Bad = checkUsage(Parsed, Result))

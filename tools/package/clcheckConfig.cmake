@@ -89,6 +89,12 @@ function(_clcheck_add_product kind)
     VERBATIM)
   list(APPEND products "${product}")
   if(arg_EMBED)
+    string(MAKE_C_IDENTIFIER "${file}" identifier)
+    if(identifier IN_LIST identifiers)
+      message(FATAL_ERROR "clcheck_add_kernels: two files would be embedded as ${identifier}; "
+        "rename one")
+    endif()
+    set(identifiers ${identifiers} ${identifier} PARENT_SCOPE)
     set(script "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/clcheckEmbed.cmake")
     add_custom_command(OUTPUT "${product}.h"
       COMMAND "${CMAKE_COMMAND}" "-DINPUT=${product}" -DIS_SOURCE=${is_source} -P "${script}"
@@ -126,6 +132,7 @@ function(clcheck_add_kernels target)
   set(directory "${CMAKE_CURRENT_SOURCE_DIR}")
   _clcheck_json_escape(directory)
 
+  string(REPLACE "," ";" arg_TARGETS "${arg_TARGETS}")
   if(arg_EMBED AND "${arg_TARGETS}" STREQUAL "")
     set(arg_TARGETS source)
   endif()
@@ -137,6 +144,7 @@ function(clcheck_add_kernels target)
 
   set(stamps)
   set(products)
+  set(identifiers)
   foreach(name IN LISTS arg_SOURCES)
     # A relative name that is not among the sources may be generated.
     set(base "${CMAKE_CURRENT_SOURCE_DIR}")

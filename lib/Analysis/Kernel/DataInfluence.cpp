@@ -333,31 +333,38 @@ bool DataInfluence::isUnlimited(const Value &Index, Side Towards,
   return LimitFinder(*this, Length).isUnlimited(Index, Towards, Where);
 }
 
+const ValueSet &DataInfluence::limitedByDataAt(Block Controller) const {
+  auto [Entry, IsNew] = LimitedByData.try_emplace(Controller);
+  ValueSet &Limited = Entry->second;
+  if (!IsNew)
+    return Limited;
+  ValueSet Parts;
+  collectOperands(*conditionOf(Controller), Parts);
+  ValueSet Tested;
+  for (const Value *Part : Parts)
+    if (const auto *Test = dyn_cast<ICmpInst>(Part))
+      for (unsigned Limit : {0, 1})
+        if (on(*Test->getOperand(Limit)) &&
+            isUnlimited(*Test->getOperand(Limit), Side::High, {Controller},
+                        0)) {
+          Limited.insert(Test->getOperand(1 - Limit));
+          collectOperands(*Test->getOperand(1 - Limit), Tested);
+        }
+  for (const Value *Part : Tested)
+    if (isa<PHINode>(Part) || queryOf(*Part) != Query::None)
+      Limited.insert(Part);
+  return Limited;
+}
+
 bool DataInfluence::isLimitedByData(const Access &Made) const {
   ValueSet Address;
   collectOperands(*Made.Pointer, Address);
-  auto MovesWithAddress = [&](const Value &Tested) {
-    ValueSet Parts;
-    collectOperands(Tested, Parts);
-    return any_of(Parts, [&](const Value *Part) {
-      return Address.contains(Part) &&
-             (isa<PHINode>(Part) || queryOf(*Part) != Query::None ||
-              Part == &Tested);
+  return any_of(Flow.allControllersOf(Made.block()), [&](Block Controller) {
+    const ValueSet &Limited = limitedByDataAt(Controller);
+    return !Limited.empty() && any_of(Address, [&](const Value *Part) {
+      return Limited.contains(Part);
     });
-  };
-  for (Block Controller : Flow.allControllersOf(Made.block())) {
-    ValueSet Parts;
-    collectOperands(*conditionOf(Controller), Parts);
-    for (const Value *Part : Parts)
-      if (const auto *Test = dyn_cast<ICmpInst>(Part))
-        for (unsigned Limit : {0, 1})
-          if (on(*Test->getOperand(Limit)) &&
-              MovesWithAddress(*Test->getOperand(1 - Limit)) &&
-              isUnlimited(*Test->getOperand(Limit), Side::High, {Controller},
-                          0))
-            return true;
-  }
-  return false;
+  });
 }
 
 } // namespace clcheck

@@ -48,12 +48,16 @@ private:
   Taint compute(const llvm::Instruction &Step) const;
   Taint ofDecision(Block Member) const;
   Taint taintOf(const llvm::Value &Computed) const;
+  /// The values that the branch compares with a limit from memory, and the
+  /// counters and ids behind them.
+  const ValueSet &limitedByDataAt(Block Controller) const;
 
   const ControlFlow &Flow;
   const Accesses &Memory;
   const Uniformity &Uniform;
   llvm::DenseMap<const llvm::Value *, Taint> Values;
   std::vector<Taint> Contents;
+  mutable llvm::DenseMap<Block, ValueSet> LimitedByData;
 };
 
 } // namespace clcheck

@@ -217,41 +217,59 @@ void Simulator::checkLimit(const Step &At, const Item &Running) {
   }
 }
 
+Simulator::Region Simulator::summarizeRegion(Block Branching) const {
+  Block Rejoin = Model.Flow.rejoinOf(Branching);
+  Region Summary{!Rejoin || Model.Flow.Loops.isLoopHeader(Rejoin)};
+  if (Summary.EndsGroup)
+    return Summary;
+  auto Forget = [&](const Instruction &Computed) {
+    if (Register Held = Compiled.registerOf(Computed))
+      Summary.Computed.emplace_back(Held, lanesOf(*Computed.getType()));
+  };
+  for (Block Member : Model.Flow.regionOf(Branching)) {
+    // Other values are computed anew before any later use.
+    bool Outlives = Model.Flow.Dominators.dominates(Member, Rejoin);
+    for (const Instruction &Skipped : *Member) {
+      if (!Needed.contains(Skipped))
+        continue;
+      Summary.Steps += 2;
+      if (const auto *Call = dyn_cast<CallBase>(&Skipped);
+          Call && !Call->doesNotAccessMemory()) {
+        Builtin Called = builtinOf(*Call);
+        Summary.EndsGroup = Called.needsConvergence() ||
+                            Called.Kind == CallKind::Opaque ||
+                            isa<AssumeInst>(Call);
+        if (Summary.EndsGroup)
+          return Summary;
+      }
+      for (const Access &Made : Model.Memory.madeBy(Skipped))
+        if (Skipped.mayWriteToMemory() && Made.writes())
+          Summary.Written.insert_range(Made.Objects);
+      if (Outlives || Skipped.isTerminator())
+        Forget(Skipped);
+    }
+  }
+  for_each(Rejoin->phis(), Forget);
+  return Summary;
+}
+
 /// Steps over a branch that cannot be decided, forgetting whatever either way
 /// might have changed.
 void Simulator::skipRegion(const Step &At, Item &Running) {
   Block Branching = At.Source->getParent();
-  Block Rejoin = Model.Flow.rejoinOf(Branching);
-  if (!Rejoin || Model.Flow.Loops.isLoopHeader(Rejoin))
-    return stop();
-  auto Forget = [&](const Instruction &Computed) {
-    if (Register Held = Compiled.registerOf(Computed))
-      std::fill_n(Running.Cells + Held, lanesOf(*Computed.getType()),
-                  Cell::unknown(Running.Cells[At.Operands[0]].Bits));
-  };
-  auto [Region, IsNew] = Regions.try_emplace(Branching);
+  auto [Entry, IsNew] = Regions.try_emplace(Branching);
   if (IsNew)
-    for (Block Member : Model.Flow.regionOf(Branching))
-      for (const Instruction &Skipped : *Member)
-        if (Needed.contains(Skipped))
-          Region->second.push_back(&Skipped);
-  for (const Instruction *Skipped : Region->second) {
-    Taken += 2;
-    if (const auto *Call = dyn_cast<CallBase>(Skipped);
-        Call && !Call->doesNotAccessMemory())
-      if (Builtin Called = builtinOf(*Call); Called.needsConvergence() ||
-                                             Called.Kind == CallKind::Opaque ||
-                                             isa<AssumeInst>(Call))
-        return stop();
-    if (Skipped->mayWriteToMemory())
-      for (const Access &Made : Model.Memory.madeBy(*Skipped))
-        if (Made.writes())
-          for (const MemoryObject *Object : Made.Objects)
-            Storage.forget(*Object);
-    Forget(*Skipped);
-  }
-  for_each(Rejoin->phis(), Forget);
-  Running.Next = Compiled.startOf(Rejoin);
+    Entry->second = summarizeRegion(Branching);
+  const Region &Skipped = Entry->second;
+  Taken += Skipped.Steps;
+  for (const MemoryObject *Object : Skipped.Written)
+    Storage.forget(*Object);
+  if (Skipped.EndsGroup)
+    return stop();
+  Cell Unknown = Cell::unknown(Running.Cells[At.Operands[0]].Bits);
+  for (auto [Held, Lanes] : Skipped.Computed)
+    std::fill_n(Running.Cells + Held, Lanes, Unknown);
+  Running.Next = Compiled.startOf(Model.Flow.rejoinOf(Branching));
 }
 
 void Simulator::branch(const Step &At, Item &Running) {

@@ -51,6 +51,15 @@ private:
     Place Start;
     uint64_t Size;
   };
+  /// What stepping over the blocks behind an undecidable branch comes to.
+  struct Region {
+    /// The blocks hold a barrier, or a call that is not followed.
+    bool EndsGroup = false;
+    uint64_t Steps = 0;
+    llvm::SmallSetVector<const MemoryObject *, 2> Written;
+    /// The registers that become unknown, with their lanes.
+    std::vector<std::pair<Register, unsigned>> Computed;
+  };
   using Items = llvm::MutableArrayRef<Item>;
   using Party = llvm::ArrayRef<Item *>;
 
@@ -68,6 +77,7 @@ private:
   void executeUnknown(const Step &At, Item &Running);
   void checkLimit(const Step &At, const Item &Running);
   void branch(const Step &At, Item &Running);
+  Region summarizeRegion(Block Branching) const;
   void skipRegion(const Step &At, Item &Running);
   uint64_t answer(Query Asks, uint64_t Dimension, const Item &Asking) const;
   void noteRun(const Step &At, const Item &Running);
@@ -117,8 +127,7 @@ private:
   RaceDetector Races;
   std::vector<Cell> Cells;
   llvm::SmallVector<Cell> Scratch;
-  /// The needed instructions that each undecidable branch steps over.
-  llvm::DenseMap<Block, std::vector<const llvm::Instruction *>> Regions;
+  llvm::DenseMap<Block, Region> Regions;
   uint64_t Taken = 0;
 
   // The state of one trial.

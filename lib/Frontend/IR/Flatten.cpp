@@ -23,6 +23,8 @@ using namespace llvm;
 namespace clcheck {
 
 static constexpr unsigned MaxInstructions = 60000;
+/// Marks a call that is recursive, or would make its caller too large.
+static constexpr StringLiteral StaysAttribute = "clcheck-stays";
 
 static bool holdsArray(const Type *Stored) {
   return Stored->isArrayTy() ||
@@ -126,7 +128,17 @@ Flattener::Flattener(LoweredProgram &Program)
     Table.setConstant(false);
 }
 
-void Flattener::flatten(Function &Body) {
+static SmallVector<CallBase *> callsOfDefinitions(Function &Body) {
+  SmallVector<CallBase *> Calls;
+  for (Instruction &Next : instructions(Body))
+    if (auto *Call = dyn_cast<CallBase>(&Next))
+      if (Function *Callee = Call->getCalledFunction())
+        if (!Callee->isDeclaration())
+          Calls.push_back(Call);
+  return Calls;
+}
+
+void Flattener::prepare(Function &Body) {
   if (!Sizes.try_emplace(&Body, 0).second)
     return;
   if (!HasLooseTypes)
@@ -135,38 +147,39 @@ void Flattener::flatten(Function &Body) {
   expandBuiltins(Body);
   markUnsetVariables(Body);
   promoteVariables(Body);
-
-  SmallVector<CallBase *> Calls;
-  for (Instruction &Next : instructions(Body))
-    if (auto *Call = dyn_cast<CallBase>(&Next))
-      if (Function *Callee = Call->getCalledFunction())
-        if (!Callee->isDeclaration())
-          Calls.push_back(Call);
-  unsigned Size = Body.getInstructionCount();
-  SmallVector<CallBase *> Chosen;
-  for (CallBase *Call : Calls) {
-    Function &Callee = *Call->getCalledFunction();
-    flatten(Callee);
-    unsigned Added = Sizes.lookup(&Callee);
-    if (Added && (Calls.size() == 1 || Size + Added <= MaxInstructions)) {
-      Chosen.push_back(Call);
-      Size += Added;
-    }
-  }
-  // From the end, so that each split moves only a short rest of its block.
-  for (CallBase *Call : reverse(Chosen)) {
-    InlineFunctionInfo Info;
-    (void)InlineFunction(*Call, Info, /*MergeAttributes=*/false, nullptr,
-                         /*InsertLifetime=*/false);
-  }
-  if (!Chosen.empty())
-    promoteVariables(Body);
   dropSettledMarks(Body);
-  Sizes[&Body] = Body.getInstructionCount();
+
+  SmallVector<CallBase *> Calls = callsOfDefinitions(Body);
+  unsigned Size = Body.getInstructionCount();
+  for (CallBase *Call : Calls) {
+    prepare(*Call->getCalledFunction());
+    unsigned Added = Sizes.lookup(Call->getCalledFunction());
+    if (Added && (Calls.size() == 1 || Size + Added <= MaxInstructions))
+      Size += Added;
+    else
+      Call->addFnAttr(Attribute::get(Body.getContext(), StaysAttribute));
+  }
+  Sizes[&Body] = Size;
 }
 
 void Flattener::flattenKernel(Function &Kernel) {
-  flatten(Kernel);
+  prepare(Kernel);
+  // From the top, so that each instruction is copied once; and from the end, so
+  // that each split moves only a short rest of its block.
+  SmallVector<CallBase *> Pending = callsOfDefinitions(Kernel);
+  while (!Pending.empty()) {
+    CallBase &Call = *Pending.pop_back_val();
+    if (!Call.getCalledFunction() ||
+        !Sizes.contains(Call.getCalledFunction()) ||
+        Call.hasFnAttr(StaysAttribute))
+      continue;
+    InlineFunctionInfo Info;
+    (void)InlineFunction(Call, Info, /*MergeAttributes=*/false, nullptr,
+                         /*InsertLifetime=*/false);
+    append_range(Pending, Info.InlinedCallSites);
+  }
+  promoteVariables(Kernel);
+  dropSettledMarks(Kernel);
   canonicalize(Kernel);
   DominatorTree Dominators(Kernel);
   LoopInfo Loops(Dominators);

@@ -22,7 +22,7 @@ public:
   void flattenKernel(llvm::Function &Kernel);
 
 private:
-  void flatten(llvm::Function &Body);
+  void prepare(llvm::Function &Body);
 
   bool HasLooseTypes;
   /// Instruction counts of finished functions; 0 while one is in progress.

@@ -1,17 +1,14 @@
-#!/usr/bin/env python3
-"""bench.py BUILD times "clcheck lsp" from an edit to its diagnostics, beside Clang."""
+"""Times "clcheck lsp" from an edit to its diagnostics, beside Clang."""
 
 import json
 import re
 import statistics
 import subprocess
-import sys
 import time
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-ROOT = Path(__file__).resolve().parent.parent
 ROUNDS = 41
 
 
@@ -43,16 +40,6 @@ def milliseconds(work: Callable[[], object]) -> float:
     return 1000 * (time.perf_counter() - start)
 
 
-def darktable_kernels(build: Path) -> Path:
-    folder = build / "bench"
-    kernels = folder / "usr/share/darktable/kernels"
-    if not kernels.exists():
-        folder.mkdir(exist_ok=True)
-        subprocess.run(["apt-get", "-qq", "download", "darktable"], cwd=folder, check=True)
-        subprocess.run(["dpkg", "-x", *folder.glob("darktable_*.deb"), folder], check=True)
-    return kernels
-
-
 def measure(clcheck: Path, file: Path) -> None:
     """Each edit adds a statement to another kernel, and stays."""
     text = file.read_text()
@@ -75,12 +62,7 @@ def measure(clcheck: Path, file: Path) -> None:
     print(f"| {file.name} | {first:.0f} ms | {edit:.0f} ms | {parse:.0f} ms | {edit / parse:.2f} |")
 
 
-def main() -> None:
-    build = Path(sys.argv[1]).resolve()
+def report(clcheck: Path, files: list[Path]) -> None:
     print("| File | On opening | After an edit | Clang | Ratio |\n|---|---|---|---|---|")
-    for file in ROOT / "docs/examples/blur.cl", darktable_kernels(build) / "basic.cl":
-        measure(build / "bin/clcheck", file)
-
-
-if __name__ == "__main__":
-    main()
+    for file in files:
+        measure(clcheck, file)

@@ -1,0 +1,125 @@
+#!/usr/bin/env python3
+"""Runs clcheck beside its peers, and prints the tables of docs/performance.md."""
+
+import argparse
+import json
+import os
+import re
+import statistics
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+import corpus
+import editor
+import growth
+from timing import Command, cost, seconds
+
+HERE = Path(__file__).resolve().parent
+DOCS = HERE.parent.parent / "docs"
+CLANG = ["clang-22", "-fsyntax-only"]
+TIDY = ["clang-tidy-22", "--quiet", "--config={Checks: '-*,bugprone-*,clang-analyzer-core.*'}"]
+PARTS = ["small", "corpus", "build", "growth", "editor"]
+
+
+def commands_in(project: Path) -> Iterator[list[str]]:
+    """Clang's arguments for each program. The file is the last."""
+    for entry in json.loads((project / "compile_commands.json").read_text()):
+        yield entry["arguments"][1:]
+
+
+class Bench:
+    def __init__(self, build: Path, kernels: list[Path]) -> None:
+        self.clcheck = build / "bin/clcheck"
+        self.folder = build / "bench"
+        self.lint: Command = [self.clcheck, "--no-build", "--no-cache", "-j1"]
+        self.kernels = kernels
+
+    def good_examples(self) -> Iterator[Path]:
+        (self.folder / "small").mkdir(parents=True, exist_ok=True)
+        for page in sorted(DOCS.glob("rules/*.md")):
+            good = re.findall(r"```c\n(.*?)```", page.read_text(), re.DOTALL)[-1]
+            if not page.name.startswith("host-") and not good.startswith("// clcheck"):
+                file = self.folder / "small" / f"{page.stem}.cl"
+                file.write_text(good)
+                yield file
+
+    def small(self) -> None:
+        kernels = self.kernels or list(self.good_examples())
+        own, clang = [], []
+        for file in kernels:
+            parse: Command = [*CLANG, "-cl-std=CL1.2", file]
+            rounds = [(seconds([*self.lint, file]), seconds(parse)) for _ in range(5)]
+            own.append(1000 * statistics.median(first for first, _ in rounds))
+            clang.append(1000 * statistics.median(second for _, second in rounds))
+        peak = max(cost([*self.lint, file]).megabytes for file in kernels)
+        mine, theirs = statistics.median(own), statistics.median(clang)
+        print("| Kernels | clcheck | Clang | Ratio | Peak memory |\n|---|---|---|---|---|")
+        print(f"| {len(own)} | {mine:.0f} ms | {theirs:.0f} ms | {mine / theirs:.2f} | ", end="")
+        print(f"{peak:.0f} MB |")
+
+    def corpus(self) -> None:
+        projects = [corpus.unpacked(self.folder, name) for name in corpus.PROJECTS]
+        programs = [(project, command) for project in projects for command in commands_in(project)]
+        print("| Project | Programs | clcheck | Clang | Ratio | Peak memory |")
+        print("|---|---|---|---|---|---|")
+
+        def row(name: str, count: int, own: float, clang: float, peak: float) -> None:
+            print(f"| {name} | {count} | {own:.1f} s | {clang:.1f} s | {own / clang:.2f} ", end="")
+            print(f"| {peak:.0f} MB |")
+
+        own = clang = peak = 0.0
+        for project in projects:
+            mine = cost([*self.lint, "-p", project])
+            parses = [seconds([*CLANG, *command], project) for command in commands_in(project)]
+            row(project.name, len(parses), mine.seconds, sum(parses), mine.megabytes)
+            own, clang, peak = own + mine.seconds, clang + sum(parses), max(peak, mine.megabytes)
+        row("All", len(programs), own, clang, peak)
+
+        cores = len(os.sched_getaffinity(0))
+        wide = sum(seconds([*self.lint, f"-j{cores}", "-p", project]) for project in projects)
+        print(f"\nOn {cores} cores: {wide:.1f} s, which is {own / wide:.2f} times as fast.")
+
+        # It is stopped once the answer is plain, since it could go on for long.
+        tidy, done = 0.0, 0
+        while done < len(programs) and tidy < 5 * own:
+            project, (*options, file) = programs[done]
+            tidy += seconds([*TIDY, file, "--", *options], project)
+            done += 1
+        print(f"clang-tidy: {tidy:.0f} s for {done} of the {len(programs)} programs; ", end="")
+        print(f"the ratio is {'' if done == len(programs) else 'below '}{own / tidy:.2f}.")
+
+    def build(self) -> None:
+        project = corpus.unpacked(self.folder, "darktable")
+        options = f"-cl-std=CL1.2 -cl-fast-relaxed-math -I {project}"
+        check: Command = [self.clcheck, "--no-cache", "-j1", "--device=Portable", "-p", project]
+        loop: Command = [sys.executable, HERE / "bare_build.py", project, options]
+        rounds = [(seconds(check), seconds(loop)) for _ in range(3)]
+        own, bare = (statistics.median(times) for times in zip(*rounds))
+        print("| clcheck | `clBuildProgram` alone | Ratio |\n|---|---|---|")
+        print(f"| {own:.1f} s | {bare:.1f} s | {own / bare:.2f} |")
+
+    def growth(self) -> None:
+        growth.report(self.lint)
+
+    def editor(self) -> None:
+        large = corpus.unpacked(self.folder, "darktable") / "basic.cl"
+        editor.report(self.clcheck, [DOCS / "examples/blur.cl", large])
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("build", type=Path)
+    parser.add_argument("parts", nargs="*", help=", ".join(PARTS))
+    parser.add_argument("--kernels", nargs="+", type=Path, default=[], help="other small kernels")
+    given = parser.parse_args()
+    if unknown := set(given.parts) - set(PARTS):
+        parser.error(f"unknown part: {', '.join(unknown)}")
+    bench = Bench(given.build.resolve(), given.kernels)
+    for part in given.parts or PARTS:
+        print(f"\n## {part}\n", flush=True)
+        getattr(bench, part)()
+
+
+if __name__ == "__main__":
+    main()
