@@ -153,3 +153,23 @@ kernel void sub_group_exchange(IN, OUT, TILE) {
   sub_group_barrier(CLK_LOCAL_MEM_FENCE);
   out[GID] = t[LID ^ 1];
 }
+
+// The global id is only a value, or doubles as the local one: one group is meant.
+kernel void id_as_value(OUT) { out[LID] = GID; }
+kernel void largest_id(OUT, TILE) {
+  *t = 0;
+  SYNC;
+  atomic_max(t, GID);
+  SYNC;
+  *out = *t;
+}
+kernel void last_stage(global int *sums, OUT) {
+  for (int half_way = get_local_size(0) / 2; half_way > 0; half_way >>= 1) {
+    if (LID < half_way)
+      sums[GID] = sums[LID] + sums[LID + half_way];
+    barrier(CLK_GLOBAL_MEM_FENCE);
+  }
+  if (LID == 0)
+    *out = sums[GID];
+}
+kernel void slot_by_local_id(IN, OUT) { out[LID] = in[GID]; } // warning: another group

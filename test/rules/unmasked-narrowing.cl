@@ -76,3 +76,8 @@ kernel __attribute__((reqd_work_group_size(256, 1, 1))) void small_group(global 
   int left = get_local_id(0) - 1;
   *out = me + left;
 }
+kernel void strided(OUT) { for (uint i = 0; i < 255; i += 5) out[i] = i + 5; }
+kernel void strided_too_far(OUT) { for (uint i = 0; i < 255; i += 5) out[i] = i + 6; } // warning: can lose bits
+kernel void off_the_stride(IN, OUT) {
+  for (uint i = 0; i < 255; i += 5) { out[i] = i + 5; i += in[i] & 1; } // warning: can lose bits
+}

@@ -5,6 +5,7 @@
 #include "clang/Analysis/Analyses/PostOrderCFGView.h"
 #include "clang/Analysis/CFG.h"
 #include "llvm/ADT/MapVector.h"
+#include <cmath>
 
 using namespace clang;
 
@@ -68,6 +69,7 @@ private:
   void assign(const Expr &Place, Interval Value);
   void assume(const Expr &Condition, bool Holds, State &Into) const;
   void restrict(const Expr &Subject, Interval Range, State &Into) const;
+  void alignToStride(const ForStmt &Loop, State &InBody) const;
 
   Interval valueOf(const Expr *Node) const { return Result.of(*Node); }
   Interval wholeOf(const Expr &Node) const {
@@ -434,6 +436,44 @@ void Flow::assume(const Expr &Condition, bool Holds, State &Into) const {
              Into);
 }
 
+static bool assigns(const Stmt *Node, const VarDecl *Declared) {
+  const auto *Unary = dyn_cast_or_null<UnaryOperator>(Node);
+  const auto *Binary = dyn_cast_or_null<BinaryOperator>(Node);
+  return (Unary && Unary->isIncrementDecrementOp() &&
+          rootOf(*Unary->getSubExpr()) == Declared) ||
+         (Binary && Binary->isAssignmentOp() &&
+          rootOf(*Binary->getLHS()) == Declared) ||
+         (Node && llvm::any_of(Node->children(), [&](const Stmt *Child) {
+            return assigns(Child, Declared);
+          }));
+}
+
+/// In "for (int i = 0; i < 255; i += 5)" the last i is 250.
+void Flow::alignToStride(const ForStmt &Loop, State &InBody) const {
+  const auto *Step = dyn_cast_or_null<CompoundAssignOperator>(Loop.getInc());
+  if (!Step || Step->getOpcode() != BO_AddAssign || !InBody.Reached ||
+      !Step->getType()->isIntegerType() || !isa<DeclRefExpr>(Step->getLHS()))
+    return;
+  const VarDecl *Counter = rootOf(*Step->getLHS());
+  const Expr *Start = nullptr;
+  if (const auto *Set = dyn_cast_or_null<BinaryOperator>(Loop.getInit());
+      Set && Set->getOpcode() == BO_Assign && rootOf(*Set->getLHS()) == Counter)
+    Start = Set->getRHS();
+  else if (const auto *Declaration = dyn_cast_or_null<DeclStmt>(Loop.getInit());
+           Declaration && llvm::is_contained(Declaration->decls(), Counter))
+    Start = Counter->getInit();
+  if (!Start || !isTracked(Counter))
+    return;
+  Interval First = valueOf(Start);
+  Interval Stride = valueOf(Step->getRHS());
+  Interval &Range = InBody.Variables[Counter];
+  if (First.isConstant() && Stride.isConstant() && Stride.Low > 1 &&
+      Range.Low >= First.Low &&
+      Range.High + Stride.Low <= wholeOf(*Step).High && !Range.isEmpty() &&
+      !assigns(Loop.getCond(), Counter) && !assigns(Loop.getBody(), Counter))
+    Range.High -= std::fmod(Range.High - First.Low, Stride.Low);
+}
+
 /// Sends each bound that is still moving to the end of its type.
 void Flow::widen(const State &Before, State &After) const {
   After.unite(Before);
@@ -487,6 +527,10 @@ FunctionRanges Flow::run(ArrayRef<Interval> Parameters) {
         if (Test && From->succ_size() == 2 &&
             !isa<SwitchStmt>(From->getTerminatorStmt()))
           assume(*Test, *From->succ_begin() == Block, Edge);
+        if (const auto *Loop =
+                dyn_cast_or_null<ForStmt>(From->getTerminatorStmt());
+            Loop && *From->succ_begin() == Block)
+          alignToStride(*Loop, Edge);
         Now.unite(Edge);
       }
       Visited.insert(Block);

@@ -1,5 +1,6 @@
 #include "Analysis/Witness/LaunchSpace.h"
 #include "Analysis/Witness/Code.h"
+#include "Analysis/Witness/SingleGroup.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/PatternMatch.h"
@@ -81,30 +82,6 @@ void LaunchSpace::findUsage(const Instruction &Step) {
     Used.GlobalId |=
         is_contained({Query::GlobalId, Query::GlobalLinearId}, Called.Asks);
     Used.GroupId |= Called.Asks == Query::GroupId;
-  }
-}
-
-void LaunchSpace::findSingleGroups() {
-  for (const Access &Made : Model.Memory.all()) {
-    if (!Made.IsResolved || Made.Objects.front()->Space != AddressSpace::Local)
-      continue;
-    ValueSet Parts;
-    collectOperands(*Made.Pointer, Parts);
-    // Anything else may bring the id back into the group's range.
-    auto OnlyGrows = [](const Value *Part) {
-      return isa<Argument, GetElementPtrInst, CastInst>(Part) ||
-             queryOf(*Part) != Query::None ||
-             match(Part, m_Add(m_Value(), m_Value())) ||
-             match(Part, m_Mul(m_Value(), m_Value())) ||
-             match(Part, m_Shl(m_Value(), m_Value()));
-    };
-    if (all_of(Parts, OnlyGrows))
-      for (const Value *Part : Parts)
-        if (queryOf(*Part) == Query::GlobalId)
-          if (uint64_t Dimension =
-                  dimensionOf(cast<CallBase>(*Part)).value_or(3);
-              Dimension < 3)
-            Reads[Dimension].IsOneGroup = true;
   }
 }
 
@@ -267,7 +244,11 @@ LaunchSpace::LaunchSpace(const KernelModel &Model, const Slice &Needed)
   for (const Instruction *Step : Arithmetic)
     for_each(Step->operand_values(), AddNumber);
   Constants = Numbers.getArrayRef().take_front(MostConstants).vec();
-  findSingleGroups();
+  for (auto [Dimension, Used] : enumerate(Reads))
+    Used.IsOneGroup =
+        Used.GlobalId && (indexesLocalMemoryByGlobalId(Model, Dimension) ||
+                          (FeelsGroups && !Used.GroupId &&
+                           neverTellsGroupsApart(Model, Dimension)));
   findSizes();
 }
 

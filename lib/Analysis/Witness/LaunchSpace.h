@@ -50,7 +50,6 @@ private:
 
   void findInputs();
   void findUsage(const llvm::Instruction &Step);
-  void findSingleGroups();
   void findRoles(const llvm::Instruction &Test);
   void findSizes();
   void addSize(Extent Size);
