@@ -3,6 +3,7 @@ project(clcheck VERSION 0.1.0 LANGUAGES C CXX)
 
 option(CLCHECK_WERROR "Treat compiler warnings as errors" OFF)
 option(CLCHECK_TESTS "Build the test helpers (needs lit and GoogleTest)" OFF)
+option(CLCHECK_SANITIZE "Build with AddressSanitizer, UBSan and libFuzzer (needs Clang)" OFF)
 
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)

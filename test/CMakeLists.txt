@@ -18,3 +18,13 @@ target_link_libraries(failing-driver PRIVATE clcheck::opencl-headers)
 
 configure_file(lit.site.cfg.py.in lit.site.cfg.py @ONLY)
 add_test(NAME lit COMMAND ${CLCHECK_LIT} --succinct --verbose ${CMAKE_CURRENT_BINARY_DIR})
+
+# Every build compiles it, so that it keeps up with the code.
+add_library(fuzz-entry OBJECT fuzz/Fuzz.cpp)
+target_link_libraries(fuzz-entry PUBLIC clcheck-rules)
+if(CLCHECK_SANITIZE)
+  add_executable(fuzz-parsers)
+  target_link_libraries(fuzz-parsers PRIVATE fuzz-entry clcheck-rules)
+  target_link_options(fuzz-parsers PRIVATE -fsanitize=fuzzer)
+  set_target_properties(fuzz-parsers PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+endif()

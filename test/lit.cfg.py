@@ -42,6 +42,8 @@ for name, members in [
     setting = f"env OCL_ICD_VENDORS={vendors / name} RUSTICL_ENABLE=llvmpipe"
     config.substitutions.append((f"%{{{name}}}", setting))
 
+for name in "ASAN_OPTIONS", "UBSAN_OPTIONS":
+    config.environment[name] = os.environ.get(name, "")
 config.environment["OCL_ICD_VENDORS"] = str(vendors / "pocl")
 config.environment["XDG_CACHE_HOME"] = str(build / "test/cache")
 config.environment["PATH"] = os.pathsep.join(

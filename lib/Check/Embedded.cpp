@@ -1,6 +1,7 @@
 #include "Check/Embedded.h"
 #include "Check/Relocate.h"
 #include "Support/Paths.h"
+#include "llvm/Support/Regex.h"
 
 using namespace llvm;
 
@@ -19,20 +20,34 @@ Program programFor(const EmbeddedProgram &Embedded, const Program &HostFile,
   return Source;
 }
 
-static bool hasErrors(const CheckedProgram &Checked) {
-  return any_of(Checked.Linted.Findings, [](const Finding &Found) {
-    return Found.Level == Severity::Error;
-  });
+/// A macro that the source defines only if the options do not; empty if none.
+static StringRef macroWithDefault(const Program &Source) {
+  static const Regex Default(
+      "#[ \t]*if(ndef[ \t]+|[ \t]*![ \t]*defined[ \t(]+)"
+      "([A-Za-z0-9_]+)[ \t)]*[\r\n][[:space:]]*"
+      "#[ \t]*define[ \t]+[A-Za-z0-9_]+[ \t]+[^[:space:]]");
+  SmallVector<StringRef, 3> Parts;
+  for (StringRef Rest = Source.Text; Default.match(Rest, &Parts);
+       Rest = Rest.drop_front(Parts[0].end() - Rest.begin()))
+    if (none_of(Source.Options.Macros,
+                [&](const Macro &Given) { return Given.Name == Parts[2]; }))
+      return Parts[2];
+  return "";
 }
 
-/// What is not in the text of the host may be all that the program lacks.
-static bool mayLackSomething(const EmbeddedProgram &Embedded,
-                             const CheckedProgram &Checked) {
-  return hasErrors(Checked) &&
-         (!Embedded.KnowsOptions ||
-          any_of(Checked.Linted.Findings, [](const Finding &Found) {
-            return StringRef(Found.Message).contains("file not found");
-          }));
+/// What is not in the text of the host may be all that the program lacks. The
+/// result is the sign of that, or empty.
+static std::string whatMayBeLacking(const EmbeddedProgram &Embedded,
+                                    const Program &Source,
+                                    ArrayRef<Finding> Findings) {
+  for (const Finding &Found : Findings)
+    if (Found.Level == Severity::Error &&
+        (!Embedded.KnowsOptions ||
+         StringRef(Found.Message).contains("file not found")))
+      return Found.Message;
+  StringRef Name =
+      Embedded.KnowsOptions || Findings.empty() ? "" : macroWithDefault(Source);
+  return Name.empty() ? "" : formatv("'{0}' has only its default", Name).str();
 }
 
 void checkEmbedded(std::vector<Program> &Programs,
@@ -51,17 +66,15 @@ void checkEmbedded(std::vector<Program> &Programs,
     Relocator Places(Source.File, Embedded.Source);
     Places.Whole = Embedded.At;
     Places.move(Checked);
-    if (mayLackSomething(Embedded, Checked)) {
-      const Finding &First =
-          *find_if(Checked.Linted.Findings, [](const Finding &Found) {
-            return Found.Level == Severity::Error;
-          });
+    if (std::string Sign =
+            whatMayBeLacking(Embedded, Source, Checked.Linted.Findings);
+        !Sign.empty()) {
       Outcome.Notices.push_back(formatv(
           "{0}:{1}: this kernel source is not checked, since it may need "
-          "options that the "
-          "host gives as it runs ({2}); state them with -D and -I, or use "
+          "options that the host gives as it runs ({2}); state them with -D "
+          "and -I, or use "
           "'clcheck record'",
-          displayPath(Embedded.At.File), Embedded.At.Line, First.Message));
+          displayPath(Embedded.At.File), Embedded.At.Line, Sign));
       continue;
     }
     append_range(Checked.Linted.Suppressions,

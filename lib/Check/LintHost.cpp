@@ -8,6 +8,19 @@ using namespace llvm;
 
 namespace clcheck {
 
+/// Otherwise "no findings" would seem to speak of the kernels too.
+static void noteUnseenSource(const Program &Source, const HostFacts &Host,
+                             LintResult &Result) {
+  if (!Result.Embedded.empty() || (Source.Peers && !Source.Peers->empty()))
+    return;
+  if (any_of(Host.calls(), [](const ApiCall *Call) {
+        return Call->Name == "clCreateProgramWithSource";
+      }))
+    Result.Notices.emplace_back(
+        "its kernel source is not in its strings, and is not checked; name the "
+        "kernel files too, or use 'clcheck record'");
+}
+
 LintResult lintHost(const Program &Source) {
   auto Parsed = ParsedHost::parse(Source);
   if (!Parsed)
@@ -17,6 +30,7 @@ LintResult lintHost(const Program &Source) {
   LintResult Result;
   HostFacts Host(**Parsed);
   Result.Embedded = embeddedPrograms(Host);
+  noteUnseenSource(Source, Host, Result);
   KernelIndex Kernels(Source, Host, Result.Embedded);
   Host.FindKernels = std::bind_front(&KernelIndex::find, &Kernels);
   for (const RuleInfo &Info : allRules()) {

@@ -38,6 +38,23 @@ static BuildResult recordedBuild(const Program &Source) {
   return Result;
 }
 
+/// If the driver found a header that the recording lacks, what follows from its
+/// absence is no fault of the program's.
+static void refuseIfHeaderIsLost(const Program &Source, LintResult &Linted) {
+  auto Lost = find_if(Linted.Findings, [](const Finding &Found) {
+    return Found.Rule == CompileErrorRule &&
+           StringRef(Found.Message).contains("file not found");
+  });
+  if (Source.Recorded->Status != 0 || Lost == Linted.Findings.end())
+    return;
+  Linted.Trouble =
+      formatv("the recording lacks a header ({0}); the application "
+              "may have changed or removed it after the build",
+              Lost->Message);
+  Linted.Findings.clear();
+  Linted.AwaitsCompilation = false;
+}
+
 static void addOriginal(const std::string &File, std::vector<Original> &Into) {
   // A short text may be there by chance.
   constexpr size_t Shortest = 32;
@@ -130,6 +147,7 @@ void addRecordings(ArrayRef<Program> Programs,
   for (auto [Source, Checked] : zip(Programs, Results)) {
     if (!Source.Recorded)
       continue;
+    refuseIfHeaderIsLost(Source, Checked.Linted);
     if (Source.Target.empty())
       Checked.Builds.push_back(recordedBuild(Source));
     for (StringRef File : copiesIn(Source, Checked.Linted))

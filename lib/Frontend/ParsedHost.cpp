@@ -69,9 +69,10 @@ invocationFor(const Program &Source) {
   // From there, Clang finds the system's C++ library.
   Words[0] = StringRef(Words[0]).contains("++") ? "/usr/bin/clang++"
                                                 : "/usr/bin/clang";
+  // An assert is a check in a release build too, as far as its author goes.
   Words.insert(llvm::find(Words, "--"),
-               {"-Wno-everything", "-w", "-resource-dir=" + *Resources,
-                "-working-directory=" + Folder});
+               {"-Wno-everything", "-w", "-UNDEBUG",
+                "-resource-dir=" + *Resources, "-working-directory=" + Folder});
   SmallVector<const char *> Pointers;
   for (const std::string &Word : Words)
     Pointers.push_back(Word.c_str());

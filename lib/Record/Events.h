@@ -33,9 +33,11 @@ struct BuildEvent {
   DeviceInfo Device;
   int32_t Status = 1;
   std::string Log;
+  /// In nanoseconds since 1970.
+  int64_t Time = 0;
 
   auto fields() {
-    return std::tie(Key, Source, Options, Folder, Device, Status, Log);
+    return std::tie(Key, Source, Options, Folder, Device, Status, Log, Time);
   }
 };
 

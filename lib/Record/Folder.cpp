@@ -41,9 +41,19 @@ Error checkRecordingPlace(StringRef Folder) {
                  displayPath(Folder));
 }
 
+/// A date in the future is from another machine's clock.
+static bool hasChangedSince(StringRef Path, int64_t Time) {
+  sys::fs::file_status State;
+  return !sys::fs::status(Path, State) &&
+         State.getLastModificationTime().time_since_epoch().count() > Time &&
+         State.getLastModificationTime() <= std::chrono::system_clock::now();
+}
+
 /// Copies what the program includes, and returns its options for the copies.
+/// Changed gets the copies that are not what the driver read.
 static std::vector<std::string> copyHeaders(const Journal::Entry &Built,
-                                            StringRef File, Files &Into) {
+                                            StringRef File, Files &Into,
+                                            std::set<std::string> &Changed) {
   Program Source;
   Source.File = normalPath(File, Built.Folder);
   Source.Options.Folder = Built.Folder;
@@ -57,6 +67,8 @@ static std::vector<std::string> copyHeaders(const Journal::Entry &Built,
               expectedToOptional(readSource(Reached.Path))) {
         Into[RecordedHeaders.str() + Reached.Path] = std::move(*Text);
         Copied.insert(Reached.Path);
+        if (hasChangedSince(Reached.Path, Built.Time))
+          Changed.insert(RecordedHeaders.str() + Reached.Path);
       }
   std::vector<std::string> Words;
   for (const std::string &Word : Source.Options.Spelled)
@@ -95,6 +107,7 @@ static Files layOut(const Journal &Seen) {
   Files All;
   Manifest Index{.Run = Seen.Run};
   json::Array Commands;
+  std::set<std::string> Changed;
   std::map<std::string, size_t> Sources, Profiles;
   for (const Journal::Entry &Built : Seen.Programs) {
     std::string File = addFile("program", ".cl", Built.Source, Sources, All);
@@ -105,7 +118,7 @@ static Files layOut(const Journal &Seen) {
                                       Profiles, All),
                               Built.Done});
     json::Array Words{"clang", "-x", "cl"};
-    for (const std::string &Word : copyHeaders(Built, File, All))
+    for (const std::string &Word : copyHeaders(Built, File, All, Changed))
       Words.push_back(asUtf8(Word));
     Words.push_back(File);
     Commands.push_back(json::Object{{"directory", "."},
@@ -113,6 +126,8 @@ static Files layOut(const Journal &Seen) {
                                     {"output", Index.Programs.back().Name},
                                     {"arguments", std::move(Words)}});
   }
+  for (const std::string &Name : Changed)
+    All.erase(Name);
   All[CompileCommandsName.str()] =
       formatv("{0:1}\n", json::Value(std::move(Commands)));
   All[ManifestName.str()] = Index.format();

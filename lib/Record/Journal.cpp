@@ -40,7 +40,8 @@ void JournalReader::addBuild(BuildEvent Event) {
                                std::move(Event.Options),
                                std::move(Event.Folder),
                                Event.Device,
-                               {Event.Device.Name}});
+                               {Event.Device.Name},
+                               Event.Time});
   // From the driver's cache, a later build may have an empty log.
   RecordedProgram &Done = Result.Programs[Known->second].Done;
   if (Done.Status > 0) {

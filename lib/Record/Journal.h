@@ -12,6 +12,8 @@ struct Journal {
     std::string Source, Options, Folder;
     DeviceInfo Device;
     RecordedProgram Done;
+    /// Of its first build; see BuildEvent.
+    int64_t Time = 0;
   };
 
   /// In the order of their first builds.

@@ -2,6 +2,7 @@
 #include "Check/LintPool.h"
 #include "Output/Json.h"
 #include "Server/Document.h"
+#include "Server/Messages.h"
 #include "Server/Positions.h"
 #include "Server/Transport.h"
 #include "Support/Limits.h"
@@ -135,38 +136,6 @@ Snapshot Server::snapshot() const {
   return Now;
 }
 
-static json::Value capabilities() {
-  constexpr int WholeText = 1;
-  return json::Object{
-      {"positionEncoding", "utf-16"},
-      {"textDocumentSync", json::Object{{"openClose", true},
-                                        {"change", WholeText},
-                                        {"save", true}}},
-      {"codeActionProvider",
-       json::Object{{"codeActionKinds",
-                     json::Array{"quickfix", "source.fixAll.clcheck"}}}},
-      {"completionProvider",
-       json::Object{{"triggerCharacters", json::Array{".", ">"}}}},
-      {"signatureHelpProvider",
-       json::Object{{"triggerCharacters", json::Array{"(", ","}}}},
-      {"hoverProvider", true},
-      {"definitionProvider", true},
-      {"documentSymbolProvider", true}};
-}
-
-static const json::Object &fieldOf(const json::Object &Fields, StringRef Name) {
-  static const json::Object Empty;
-  const json::Object *Field = Fields.getObject(Name);
-  return Field ? *Field : Empty;
-}
-
-static std::string uriIn(const json::Object &Parameters) {
-  return fieldOf(Parameters, "textDocument")
-      .getString("uri")
-      .value_or("")
-      .str();
-}
-
 void Server::handleRequest(StringRef Method, const json::Value &Id,
                            json::Object Parameters) {
   constexpr std::chrono::seconds TimeLimit{30};
@@ -252,23 +221,6 @@ void Server::close(const std::string &Uri) {
               ErrorCode::ContentModified, "the document was closed");
   if (Gone.isUnsaved())
     changed(Gone, /*WantsBuild=*/false);
-}
-
-static std::string textAfter(const json::Array &Changes, SourceText Text) {
-  for (const json::Value &Next : Changes) {
-    const json::Object *Change = Next.getAsObject();
-    if (!Change || !Change->getString("text"))
-      continue;
-    // The server asks for whole texts, but a range is plain enough.
-    const json::Object &Range = fieldOf(*Change, "range");
-    size_t Begin = offsetOf(Text, Range.get("start")).value_or(0);
-    size_t End = offsetOf(Text, Range.get("end")).value_or(Text.text().size());
-    Text =
-        SourceText((Text.text().take_front(Begin) + *Change->getString("text") +
-                    Text.text().substr(std::max(Begin, End)))
-                       .str());
-  }
-  return Text.text().str();
 }
 
 void Server::handleNotification(StringRef Method,
@@ -358,39 +310,12 @@ void Server::readInput() {
   }
 }
 
-/// Quick fixes go by lines, since editors differ in the range that they send.
-static json::Array actionsIn(const Document &About,
-                             const json::Object &Parameters) {
-  auto LineOf = [](const json::Object &Holder, StringRef Edge) {
-    return fieldOf(fieldOf(Holder, "range"), Edge)
-        .getInteger("line")
-        .value_or(0);
-  };
-  const json::Array *Kinds = fieldOf(Parameters, "context").getArray("only");
-  json::Array Chosen;
-  for (const json::Value &Next : About.actions()) {
-    const json::Object &Action = *Next.getAsObject();
-    if (const json::Array *Mended = Action.getArray("diagnostics")) {
-      int64_t Line = LineOf(*Mended->front().getAsObject(), "start");
-      if (Line < LineOf(Parameters, "start") ||
-          Line > LineOf(Parameters, "end"))
-        continue;
-    }
-    if (!Kinds || any_of(*Kinds, [&](const json::Value &Kind) {
-          return Action.getString("kind")->starts_with(
-              Kind.getAsString().value_or(""));
-        }))
-      Chosen.push_back(Next);
-  }
-  return Chosen;
-}
-
 /// True once it is answered.
 bool Server::advance(Request &Pending) {
   if (!Pending.Job) {
     const Document &About = *Documents.at(Pending.Uri);
     if (About.isCurrent())
-      reply(Pending.Id, actionsIn(About, Pending.Parameters));
+      reply(Pending.Id, actionsIn(About.actions(), Pending.Parameters));
     return About.isCurrent();
   }
   std::optional<std::string> Message = Pending.Job->takeMessage();

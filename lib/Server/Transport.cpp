@@ -1,26 +1,10 @@
 #include "Server/Transport.h"
+#include "Support/SourceFiles.h"
 #include "Support/Text.h"
 
 using namespace llvm;
 
 namespace clcheck {
-
-/// LLVM's parser recurses, so its input must not nest without bound.
-static bool nestsTooDeeply(StringRef Json) {
-  constexpr int MaxDepth = 200;
-  int Depth = 0;
-  bool IsInString = false;
-  for (size_t Index = 0; Index < Json.size() && Depth <= MaxDepth; ++Index) {
-    char Next = Json[Index];
-    if (Next == '\\')
-      ++Index;
-    else if (Next == '"')
-      IsInString = !IsInString;
-    else if (!IsInString)
-      Depth += (Next == '[' || Next == '{') - (Next == ']' || Next == '}');
-  }
-  return Depth > MaxDepth;
-}
 
 std::optional<Expected<json::Value>> MessageReader::take() {
   constexpr StringLiteral Field = "Content-Length:";
@@ -51,9 +35,7 @@ std::optional<Expected<json::Value>> MessageReader::take() {
     return std::nullopt;
   std::string Body = Buffer.substr(End, Length);
   Buffer.erase(0, End + Length);
-  if (nestsTooDeeply(Body))
-    return failure("the message is nested too deeply");
-  return json::parse(json::isUTF8(Body) ? Body : json::fixUTF8(Body));
+  return parseJson(json::isUTF8(Body) ? Body : json::fixUTF8(Body));
 }
 
 std::string framed(const json::Value &Message) {

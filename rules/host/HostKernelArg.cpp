@@ -66,7 +66,7 @@ private:
                std::string(IsHandle ? "a handle" : "none");
       if (Bound.Size && Wanted.Holds && Wanted.Holds->Size &&
           uint64_t(*Bound.Size) != Wanted.Holds->Size)
-        return llvm::formatv("is a '{0}' of {1}, but is given {2}",
+        return llvm::formatv("has type '{0}', of {1}, but is given {2}",
                              Wanted.Holds->Name,
                              counted(Wanted.Holds->Size, "byte"), *Bound.Size);
       return "";
@@ -82,7 +82,7 @@ private:
                         (Given->isPointerType() &&
                          (Given->getPointeeType()->isArithmeticType() ||
                           !handleKindOf(Given->getPointeeType()).empty()))))
-      return llvm::formatv("takes a handle, but is given a '{0}'",
+      return llvm::formatv("takes a handle, but is given type '{0}'",
                            Given.getAsString());
     return "";
   }

@@ -84,11 +84,20 @@ private:
            (!Callee || Host.isUserCode(*Callee) || isInBindings(*Callee));
   }
 
+  /// The flow has no steps for destructors, and a scope's guard may wait.
+  static bool hasGuard(const HostFunction &In, const HostFacts &Host) {
+    return llvm::any_of(In.mentions(), [&](const Mention &Next) {
+      const CXXRecordDecl *Class = Next.Of->getType()->getAsCXXRecordDecl();
+      return !Next.Name && Class && Class->hasDefinition() &&
+             Class->hasUserDeclaredDestructor() && Host.isUserCode(*Class);
+    });
+  }
+
   static bool mayComplete(const ApiCall &Command, const ApiCall &Query,
                           const HostFacts &Host) {
     const HostFunction &In = *Query.In;
-    bool Waits =
-        mayWait(Command, Host) || !In.reaches(*Command.Node, *Query.Node);
+    bool Waits = mayWait(Command, Host) || hasGuard(In, Host) ||
+                 !In.reaches(*Command.Node, *Query.Node);
     // A query in a loop of its own polls.
     In.walk(*Query.Node, Direction::Backward, [&](const Stmt &Step) {
       Waits |= &Step == Query.Node ||

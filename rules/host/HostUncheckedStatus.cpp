@@ -55,7 +55,8 @@ private:
 
   static bool isNeverRead(const ValueDecl *Status, const Stmt &From,
                           const ApiCall &Call, const HostFacts &Host) {
-    return Host.isTracked(Status) &&
+    // A class may look at what is assigned to it.
+    return Host.isTracked(Status) && Status->getType()->isScalarType() &&
            llvm::all_of(Call.In->around(*Status, From, Direction::Forward),
                         [](const Mention *Next) {
                           // "status |= ..." keeps what was there.

@@ -57,3 +57,19 @@ cl::Platform tested() {
   cl::Platform::get(&All);
   return All.empty() ? cl::Platform() : All[0];
 }
+
+struct Checked { void operator=(cl_int Status); };
+void checkedByClass(cl::CommandQueue &Queue, cl::Kernel &Kernel, cl::Buffer &From, int *To) {
+  Checked Status;
+  Status = Queue.enqueueNDRangeKernel(Kernel, cl::NullRange, 64);
+  Status = Queue.enqueueReadBuffer(From, CL_TRUE, 0, 4, To);
+}
+struct Guard { cl::CommandQueue Queue; ~Guard() { Queue.finish(); } };
+cl_ulong waitsInDestructor(cl::CommandQueue &Queue, cl::Kernel &Kernel) {
+  cl::Event Done;
+  {
+    Guard Waits{Queue};
+    if (Queue.enqueueNDRangeKernel(Kernel, cl::NullRange, 64, cl::NullRange, nullptr, &Done)) return 0;
+  }
+  return Done.getProfilingInfo<CL_PROFILING_COMMAND_END>();
+}

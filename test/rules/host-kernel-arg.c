@@ -19,7 +19,7 @@ const char *configurable =
 
 void wide(size_t n) {
   KERNEL("scale");
-  SET(3, n); // warning: argument 3, 'n', is a 'int' of 4 bytes, but is given 8
+  SET(3, n); // warning: argument 3, 'n', has type 'int', of 4 bytes, but is given 8
 }
 void counts_too_far(cl_mem b, int n) {
   KERNEL("scale");
@@ -32,7 +32,7 @@ void counts_too_far(cl_mem b, int n) {
 }
 void not_a_handle(float *data, cl_mem b) {
   KERNEL("scale");
-  SET(0, data); // warning: takes a handle, but is given a 'float *'
+  SET(0, data); // warning: takes a handle, but is given type 'float *'
   clSetKernelArg(k, 1, 64, &b); // warning: takes a handle of 8 bytes
 }
 void against_flags(void) {
@@ -76,4 +76,11 @@ void in_a_loop(cl_mem b) {
 void unknown(long n) {
   KERNEL("elsewhere");
   SET(9, n);
+}
+struct Array { cl_mem memory; };
+void two_objects(struct Array *in, struct Array *out) {
+  KERNEL("scale");
+  in->memory = clCreateBuffer(c, CL_MEM_READ_ONLY, 64, NULL, NULL);
+  SET(0, in->memory);
+  SET(1, out->memory);
 }

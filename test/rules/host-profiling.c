@@ -67,3 +67,12 @@ void polls(cl_command_queue q) {
   RUN(q);
   while (TIME() != CL_SUCCESS) {}
 }
+struct Stream { cl_command_queue queue; };
+void open_plain(struct Stream *s, cl_context in, cl_device_id on) { s->queue = clCreateCommandQueue(in, on, 0, NULL); }
+void initialised(cl_command_queue q) {
+  struct Stream s = {q};
+  cl_event done;
+  RUN(s.queue);
+  clFinish(q);
+  TIME();
+}

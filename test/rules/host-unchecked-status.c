@@ -1,5 +1,6 @@
-// RUN: %{expect} %s --only=host-unchecked-status
+// RUN: %{expect} %s --only=host-unchecked-status -DNDEBUG
 #include <CL/cl.h>
+#include <assert.h>
 #include <stdlib.h>
 #define CHECK(call) do { if ((call) != CL_SUCCESS) abort(); } while (0)
 #define FILL(b) clEnqueueWriteBuffer(q, b, CL_TRUE, 0, 4, "abc", 0, NULL, NULL)
@@ -69,4 +70,10 @@ void in_condition(void) {
   cl_platform_id p;
   if ((status = clGetPlatformIDs(1, &p, NULL)) != CL_SUCCESS) return;
   clUnloadPlatformCompiler(p);
+}
+void asserted(void) {
+  cl_int status;
+  cl_mem b = clCreateBuffer(c, 0, 4, NULL, &status);
+  assert(status == CL_SUCCESS);
+  CHECK(FILL(b));
 }

@@ -326,7 +326,9 @@ class Robustness(Conversation):
         self.assertEqual(client.process.returncode, 1)
 
     def test_memory_stays_flat(self):
-        client = self.start()
+        # AddressSanitizer holds on to freed memory unless it is told not to.
+        keep_nothing = ":quarantine_size_mb=0:detect_stack_use_after_return=0"
+        client = self.start(ASAN_OPTIONS=os.environ.get("ASAN_OPTIONS", "") + keep_nothing)
         client.open("k.cl", RACY)
         process = Path(f"/proc/{client.process.pid}")
         sizes = []

@@ -53,6 +53,8 @@ cl_int build(cl_program, cl_uint, const cl_device_id *, const char *,
              void (*)(cl_program, void *), void *) {
   if (Only.Source.find("crash.cl") != std::string::npos) {
     std::fputs("assertion failed in the back end\n", stderr);
+    // A sanitizer would take it for a fault of clcheck's.
+    std::signal(SIGSEGV, SIG_DFL);
     std::raise(SIGSEGV);
   }
   while (Only.Source.find("hang.cl") != std::string::npos)

@@ -15,6 +15,15 @@ endif()
 string(REPLACE -O3 -O2 CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
 add_link_options(LINKER:--gc-sections LINKER:--as-needed)
 
+if(CLCHECK_SANITIZE)
+  # A module is loaded by programs that have no sanitizer's run time.
+  set(is_module "$<STREQUAL:$<TARGET_PROPERTY:TYPE>,MODULE_LIBRARY>")
+  add_compile_options(-O1 -gline-tables-only -fsanitize=undefined -fno-sanitize=vptr
+    -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS
+    "$<IF:${is_module},-fsanitize-trap=all,-fsanitize=address$<COMMA>fuzzer-no-link>")
+  add_link_options("$<$<NOT:${is_module}>:-fsanitize=address$<COMMA>undefined>")
+endif()
+
 find_program(CLCHECK_LLD ld.lld PATHS ${LLVM_TOOLS_BINARY_DIR} NO_DEFAULT_PATH)
 if(CLCHECK_LLD AND CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
   add_link_options(--ld-path=${CLCHECK_LLD})

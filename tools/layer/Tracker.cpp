@@ -2,6 +2,7 @@
 #include "DeviceQuery.h"
 #include "Journal.h"
 #include <algorithm>
+#include <chrono>
 #include <cstring>
 #include <filesystem>
 
@@ -122,6 +123,8 @@ void Tracker::noteBuild(cl_program Program, std::vector<cl_device_id> Devices,
       Known.Key = std::hash<std::string>()(wire::encode(Event)) | 1;
     Event.Key = Known.Key;
   }
+  Event.Time = std::chrono::system_clock::now().time_since_epoch() /
+               std::chrono::nanoseconds(1);
   if (Devices.empty())
     Devices = elementsOf<cl_device_id>(
         queryBytes(Driver.clGetProgramInfo, Program, CL_PROGRAM_DEVICES));

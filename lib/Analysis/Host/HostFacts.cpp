@@ -44,6 +44,23 @@ public:
     addInitial(*Field, Field->getInClassInitializer());
     return true;
   }
+  bool VisitInitListExpr(const InitListExpr *Written) override {
+    const InitListExpr *List =
+        Written->isSemanticForm() ? Written : Written->getSemanticForm();
+    const RecordDecl *Record =
+        List->getType().isNull() ? nullptr : List->getType()->getAsRecordDecl();
+    if (!Record)
+      return true;
+    // Base classes come first.
+    const auto *Class = dyn_cast<CXXRecordDecl>(Record);
+    for (auto [Field, Value] :
+         llvm::zip(Record->fields(),
+                   List->inits().drop_front(std::min(
+                       List->getNumInits(), Class ? Class->getNumBases() : 0))))
+      if (!isa_and_present<ImplicitValueInitExpr, CXXDefaultInitExpr>(Value))
+        addInitial(*Field, Value);
+    return true;
+  }
   bool VisitStringLiteral(const StringLiteral *Literal) override {
     if (Literal->getCharByteWidth() == 1)
       Into.Literals.push_back(Literal);
@@ -114,6 +131,19 @@ bool HostFacts::isTracked(const ValueDecl *Variable) const {
          !Local->hasAttr<CleanupAttr>() && !ever(*Local, Kind::Exposed);
 }
 
+/// What one object's field is set to then says nothing of another's.
+static bool isOfSeveralObjects(ArrayRef<const Mention *> OfField) {
+  llvm::DenseMap<const HostFunction *, const ValueDecl *> Objects;
+  return llvm::any_of(OfField, [&](const Mention *Next) {
+    const auto *Member = dyn_cast_or_null<MemberExpr>(Next->Name);
+    if (!Member)
+      return false;
+    const ValueDecl *Object = variableIn(Member->getBase());
+    return (!Object && !isa<CXXThisExpr>(bare(Member->getBase()))) ||
+           Objects.try_emplace(Next->In, Object).first->second != Object;
+  });
+}
+
 const Mention *HostFacts::definitionAt(const Expr *Name,
                                        const HostFunction *In) const {
   const ValueDecl *Variable = variableIn(Name);
@@ -124,6 +154,9 @@ const Mention *HostFacts::definitionAt(const Expr *Name,
   if (!IsFixed && (ever(*Variable, Kind::Exposed) || Type->isReferenceType()))
     return nullptr;
   std::vector<const Mention *> Candidates = mentionsOf(*Variable).vec();
+  if (isa<FieldDecl>(Variable) && !handleKindOf(Type).empty() &&
+      isOfSeveralObjects(Candidates))
+    return nullptr;
   if (In && isTracked(Variable) && In->blockOf(*bare(Name)))
     Candidates = In->around(*Variable, *bare(Name), Direction::Backward);
   // Another file may give a number or a text another value. It would hardly

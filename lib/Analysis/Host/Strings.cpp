@@ -166,6 +166,17 @@ static bool takesAllStrings(const ApiCall &Create, const HostFacts &Host) {
              int64_t(List->getZExtSize());
 }
 
+/// The program may also come from a helper that creates it.
+static bool builds(const ApiCall &Build, const ApiCall &Create,
+                   const Evaluator::Chain &Callers, const HostFacts &Host) {
+  if (Build.Name != "clBuildProgram")
+    return false;
+  const HostFunction *In = Build.In;
+  const Expr *Origin = Host.originOf(Build.handle("program"), In);
+  return Origin == Create.Node ||
+         llvm::is_contained(llvm::make_first_range(Callers), Origin);
+}
+
 static void addPrograms(const ApiCall &Create, const HostFacts &Host,
                         const Evaluator::Chain &Callers,
                         std::vector<EmbeddedProgram> &Into) {
@@ -178,13 +189,18 @@ static void addPrograms(const ApiCall &Create, const HostFacts &Host,
           Strings.text(sourceOf(Create), Create.In)) {
     Next.Source = std::move(*Source);
     for (const ApiCall *Build : Host.calls()) {
-      if (Build->Name != "clBuildProgram" ||
-          Host.creatorOf(Build->handle("program"), Build->In) != &Create)
+      if (!builds(*Build, Create, Callers, Host))
         continue;
+      // A first attempt may be expected to fail.
+      bool HasFallback =
+          llvm::any_of(Build->In->calls(), [&](const ApiCall &Later) {
+            return &Later != Build && builds(Later, Create, Callers, Host) &&
+                   Build->In->reaches(*Build->Node, *Later.Node);
+          });
       std::optional<MappedText> Options =
           Strings.text(optionsOf(*Build), Build->In);
       Found.push_back({Next.At, Next.Source, Options ? Options->Text : "",
-                       Options.has_value()});
+                       Options && !HasFallback});
     }
     if (Found.empty())
       Found.push_back(Next);

@@ -16,7 +16,7 @@ static bool canBeSwitchedOff(const Access &Made, const KernelModel &Model) {
         return true;
     }
   }
-  return false;
+  return Model.Data.isSwitchedByData(Made.block());
 }
 
 BufferUse useOf(const Argument &Buffer, const KernelFacts &Kernel) {

@@ -97,6 +97,12 @@ std::optional<Spread> DataInfluence::onRunning(Block Member) const {
   return Result;
 }
 
+bool DataInfluence::isSwitchedByData(Block Member) const {
+  return any_of(Flow.allControllersOf(Member), [&](Block Controller) {
+    return on(*conditionOf(Controller)).value_or(Spread::Item) <= Spread::Group;
+  });
+}
+
 bool DataInfluence::followsHandshake(Block Member, AddressSpace Space) const {
   for (const DomTreeNode *Node = Flow.Dominators.getNode(Member)->getIDom();
        Node; Node = Node->getIDom()) {

@@ -20,6 +20,10 @@ public:
   /// The same, for the branches that decide whether Member runs.
   std::optional<Spread> onRunning(Block Member) const;
 
+  /// Whether one flag in memory, or a float argument, can keep a whole group
+  /// from Member.
+  bool isSwitchedByData(Block Member) const;
+
   /// Whether data decides how far the value goes towards one side, with no
   /// clamp or test of the kernel's own to show what it admits. Length is that
   /// of the array that it indexes, or 0.

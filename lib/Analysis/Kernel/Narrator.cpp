@@ -34,7 +34,8 @@ size_t Narrator::sharedFrames(const Instruction &First,
   SmallVector<Frame, 2> Theirs = framesOf(Second);
   size_t Shared = 1;
   while (Shared < std::min(Mine.size(), Theirs.size()) &&
-         Mine.end()[-Shared].At.place() == Theirs.end()[-Shared].At.place())
+         Mine[Mine.size() - Shared].At.place() ==
+             Theirs[Theirs.size() - Shared].At.place())
     ++Shared;
   return Shared;
 }

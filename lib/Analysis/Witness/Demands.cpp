@@ -312,7 +312,25 @@ static bool isKernelsRace(const KernelModel &Model, const Fault &Seen) {
          !preparesAtomic(Model, Later) && !preparesAtomic(Model, Earlier);
 }
 
+/// For an access that it switches off, an application passes any buffer. A
+/// recording has that buffer, and not the switch.
+static bool mayBeStandIn(const KernelModel &Model, const Fault &Seen) {
+  const LaunchFacts &Facts = Model.Kernel.Facts;
+  bool RestsOnBuffers = Seen.Key.isRace()
+                            ? !Facts.Overlaps.empty()
+                            : Seen.Key.Kind == FaultKind::OutOfBounds &&
+                                  (!Seen.Object || !Seen.Object->Declared ||
+                                   Seen.Object->StatedLength);
+  return Facts.IsRecorded && RestsOnBuffers &&
+         any_of(std::array{Seen.Key.At, Seen.Key.Other},
+                [&](const Instruction *Step) {
+                  return Step && Model.Data.isSwitchedByData(Step->getParent());
+                });
+}
+
 bool isKernelsFault(const KernelModel &Model, const Fault &Seen) {
+  if (mayBeStandIn(Model, Seen))
+    return false;
   if (Seen.Key.isRace())
     return isKernelsRace(Model, Seen);
   // The caller's indices may pick only elements that are set.

@@ -1,0 +1,83 @@
+#include "Server/Messages.h"
+#include "Server/Positions.h"
+
+using namespace llvm;
+
+namespace clcheck {
+
+json::Value capabilities() {
+  constexpr int WholeText = 1;
+  return json::Object{
+      {"positionEncoding", "utf-16"},
+      {"textDocumentSync", json::Object{{"openClose", true},
+                                        {"change", WholeText},
+                                        {"save", true}}},
+      {"codeActionProvider",
+       json::Object{{"codeActionKinds",
+                     json::Array{"quickfix", "source.fixAll.clcheck"}}}},
+      {"completionProvider",
+       json::Object{{"triggerCharacters", json::Array{".", ">"}}}},
+      {"signatureHelpProvider",
+       json::Object{{"triggerCharacters", json::Array{"(", ","}}}},
+      {"hoverProvider", true},
+      {"definitionProvider", true},
+      {"documentSymbolProvider", true}};
+}
+
+const json::Object &fieldOf(const json::Object &Fields, StringRef Name) {
+  static const json::Object Empty;
+  const json::Object *Field = Fields.getObject(Name);
+  return Field ? *Field : Empty;
+}
+
+std::string uriIn(const json::Object &Parameters) {
+  return fieldOf(Parameters, "textDocument")
+      .getString("uri")
+      .value_or("")
+      .str();
+}
+
+std::string textAfter(const json::Array &Changes, SourceText Text) {
+  for (const json::Value &Next : Changes) {
+    const json::Object *Change = Next.getAsObject();
+    if (!Change || !Change->getString("text"))
+      continue;
+    // The server asks for whole texts, but a range is plain enough.
+    const json::Object &Range = fieldOf(*Change, "range");
+    size_t Begin = offsetOf(Text, Range.get("start")).value_or(0);
+    size_t End = offsetOf(Text, Range.get("end")).value_or(Text.text().size());
+    Text =
+        SourceText((Text.text().take_front(Begin) + *Change->getString("text") +
+                    Text.text().substr(std::max(Begin, End)))
+                       .str());
+  }
+  return Text.text().str();
+}
+
+json::Array actionsIn(const json::Array &Actions,
+                      const json::Object &Parameters) {
+  auto LineOf = [](const json::Object &Holder, StringRef Edge) {
+    return fieldOf(fieldOf(Holder, "range"), Edge)
+        .getInteger("line")
+        .value_or(0);
+  };
+  const json::Array *Kinds = fieldOf(Parameters, "context").getArray("only");
+  json::Array Chosen;
+  for (const json::Value &Next : Actions) {
+    const json::Object &Action = *Next.getAsObject();
+    if (const json::Array *Mended = Action.getArray("diagnostics")) {
+      int64_t Line = LineOf(*Mended->front().getAsObject(), "start");
+      if (Line < LineOf(Parameters, "start") ||
+          Line > LineOf(Parameters, "end"))
+        continue;
+    }
+    if (!Kinds || any_of(*Kinds, [&](const json::Value &Kind) {
+          return Action.getString("kind")->starts_with(
+              Kind.getAsString().value_or(""));
+        }))
+      Chosen.push_back(Next);
+  }
+  return Chosen;
+}
+
+} // namespace clcheck

@@ -1,0 +1,118 @@
+// Feeds libFuzzer's input to the parser that CLCHECK_FUZZ names, and the result
+// to what uses it.
+
+#include "Check/Lint.h"
+#include "Device/BuildLog.h"
+#include "Device/ProfileFile.h"
+#include "Project/Baseline.h"
+#include "Project/CompileCommands.h"
+#include "Project/Configuration.h"
+#include "Project/Suppressions.h"
+#include "Record/Journal.h"
+#include "Record/Manifest.h"
+#include "Server/Transport.h"
+#include "llvm/Support/FormatVariadic.h"
+#include <sys/mman.h>
+#include <unistd.h>
+
+using namespace clcheck;
+using namespace llvm;
+
+static Program kernelAfter(StringRef Comments) {
+  return {.File = "/fuzz.cl", .Text = Comments.str() + R"(
+kernel void k(global int *a, local int *t, int n, constant int *b) {
+  t[get_local_id(0)] = b[n];
+  barrier(CLK_LOCAL_MEM_FENCE);
+  { int n = t[0]; a[get_global_id(0)] = n; }
+})"};
+}
+
+static void require(bool Holds) {
+  if (!Holds)
+    abort();
+}
+
+static void fuzzLog(StringRef Text) {
+  judgeBuild("clBuildProgram", 0, Text);
+  judgeBuild("clBuildProgram", -11, Text);
+  Resources Kernel{"k"};
+  readPtxasFigures(Text, Kernel);
+}
+
+/// Launch facts and suppressions.
+static void fuzzComments(StringRef Text) {
+  // Anything outside the comment would only fuzz Clang.
+  if (Text.contains("*/") || Text.contains('\\') || Text.contains("??"))
+    return;
+  Program Source = kernelAfter(("/* " + Text + " */").str());
+  LintResult Linted = lint(Source, Profile::generic(), {});
+  Suppressions Comments;
+  Comments.apply(Source, Linted, /*WasBuilt=*/false);
+  Comments.complaints();
+}
+
+static void fuzzProfile(StringRef Text) {
+  if (std::optional<Profile> Read = expectedToOptional(parseProfile(Text))) {
+    require(expectedToOptional(parseProfile(formatProfile(*Read, ""))) == Read);
+    lint(kernelAfter(""), *Read, {});
+  }
+}
+
+static void fuzzRecording(StringRef Text) {
+  std::optional<Manifest> Read = expectedToOptional(Manifest::parse(Text));
+  if (!Read)
+    return;
+  require(expectedToOptional(Manifest::parse(Read->format())).has_value());
+  for (const Manifest::Entry &Next : Read->Programs) {
+    Program Source = kernelAfter("");
+    Source.Recorded = std::make_shared<RecordedProgram>(Next.Done);
+    lint(Source, Profile::generic(), {});
+  }
+}
+
+/// However the bytes are cut up, no message is lost.
+static void fuzzProtocol(StringRef Text) {
+  auto MessagesIn = [&](size_t PieceSize) {
+    MessageReader Reader;
+    json::Array Messages;
+    for (size_t At = 0; At < Text.size(); At += PieceSize) {
+      Reader.append(Text.substr(At, PieceSize));
+      while (auto Next = Reader.take())
+        if (auto Message = expectedToOptional(std::move(*Next)))
+          Messages.push_back(std::move(*Message));
+    }
+    return framed(std::move(Messages));
+  };
+  require(MessagesIn(7) == MessagesIn(Text.size()));
+}
+
+static std::string fileWith(StringRef Text) {
+  static const int File = memfd_create("input", 0);
+  require(ftruncate(File, 0) == 0 &&
+          pwrite(File, Text.data(), Text.size(), 0) >= 0);
+  return formatv("/proc/self/fd/{0}", File);
+}
+
+static void fuzzSettings(StringRef Text) {
+  std::string Path = fileWith(Text);
+  consumeError(Configuration::load(Path).takeError());
+  consumeError(Baseline::load(Path).takeError());
+  for (Side Wanted : {Side::Kernels, Side::Host})
+    consumeError(loadCompileCommands(Path, Wanted).takeError());
+}
+
+// NOLINTNEXTLINE(readability-identifier-naming): libFuzzer's name.
+extern "C" int LLVMFuzzerTestOneInput(const uint8_t *Bytes, size_t Size) {
+  static const StringMap<void (*)(StringRef)> Parsers = {
+      {"log", fuzzLog},
+      {"comments", fuzzComments},
+      {"profile", fuzzProfile},
+      {"recording", fuzzRecording},
+      {"journal", [](StringRef Text) { Journal::parse(Text); }},
+      {"protocol", fuzzProtocol},
+      {"settings", fuzzSettings}};
+  static const auto Chosen = Parsers.lookup(getenv("CLCHECK_FUZZ"));
+  require(Chosen != nullptr);
+  Chosen({reinterpret_cast<const char *>(Bytes), Size});
+  return 0;
+}
