@@ -49,7 +49,7 @@ static void mergeBuilds(const Program &Source, CheckedProgram &Checked,
   if (!Linted.Trouble.empty())
     Outcome.Troubles.push_back(Name + ": " + Linted.Trouble);
   for (const std::string &Notice : Linted.Notices)
-    Outcome.Notices.push_back(Name + ": " + Notice);
+    Outcome.Notices.push_back(formatv("{0}: {1}", Name, Notice));
   for (BuildResult &Build : Checked.Builds) {
     Outcome.LacksCode |= Build.IsPartial;
     if (Build.Status == BuildStatus::Crashed)

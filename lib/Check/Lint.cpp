@@ -7,6 +7,7 @@
 #include "Core/Rule.h"
 #include "Frontend/Lowering.h"
 #include "clang/AST/Attr.h"
+#include "llvm/Support/BuryPointer.h"
 
 using namespace clang;
 
@@ -119,6 +120,8 @@ static void checkKernels(ParsedProgram &Parsed, SourceFacts &Source,
       addVerdicts(Facts, Seen.insert(&Declared).second, Report);
   };
   Result.Notices = forEachKernel(Source, *Lowered, Kernels, Check);
+  if (!Settings.FreesMemory)
+    llvm::BuryPointer(std::move(Lowered));
 }
 
 static void listFunctions(const SourceFacts &Source, LintResult &Result) {
@@ -172,6 +175,8 @@ LintResult lint(const Program &Source, const Profile &Device,
   sortAndUnique(Result.Findings);
   Result.Suppressions = (*Parsed)->suppressions();
   Result.Dependencies = (*Parsed)->dependencies();
+  if (!Settings.FreesMemory)
+    llvm::BuryPointer(std::move(*Parsed));
   return Result;
 }
 

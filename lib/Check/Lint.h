@@ -10,6 +10,8 @@ namespace clcheck {
 struct LintSettings {
   /// Proofs take time, and change no finding but those of "undecided".
   bool WantsVerdicts = false;
+  /// A process that ends after one program saves the time that this takes.
+  bool FreesMemory = false;
   /// Fingerprints of kernels in which an earlier check found nothing. If this
   /// is set they are passed over, and the result lists the clean ones anew.
   std::optional<std::set<uint64_t>> CleanKernels;

@@ -18,10 +18,10 @@ BuildLog parseBuildLog(llvm::StringRef Text);
 /// Whether a log's file name is the driver's for the source string.
 bool namesSourceString(llvm::StringRef File);
 
-/// What the status of a build's first failed call and its log amount to. Places
-/// are as the log has them.
+/// What the status of a build's first failed call and its log, Text, amount to.
+/// Places are as the log has them.
 BuildResult judgeBuild(llvm::StringRef FailedCall, int32_t Status,
-                       llvm::StringRef Log);
+                       llvm::StringRef Text);
 
 /// Fills in what NVIDIA's log says of each kernel under -cl-nv-verbose.
 void readPtxasFigures(llvm::StringRef Text,

@@ -60,7 +60,9 @@ Error DeviceBuild::addIncludeFolder(StringRef Path) {
   std::string Seen = Mirror + Path.str();
   std::error_code Failed =
       Mirror.empty() ? std::error_code() : sys::fs::create_directories(Seen);
-  if (Failed || (Failed = sys::fs::create_link(Seen, Link)))
+  if (!Failed)
+    Failed = sys::fs::create_link(Seen, Link);
+  if (Failed)
     return createFileError(Link, Failed);
   StandIns.emplace_back(Link, Path);
   Options += " -I " + Link;

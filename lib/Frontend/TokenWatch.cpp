@@ -12,7 +12,7 @@ static void generalizeConstraint(Token &Literal) {
     if (!Rest.consume_front(General.drop_back(2)))
       continue;
     if (Rest.size() > 1 && !Rest.contains('m') && !Literal.needsCleaning()) {
-      Literal.setLiteralData(General.data());
+      Literal.setLiteralData(General.begin());
       Literal.setLength(General.size());
     }
     return;

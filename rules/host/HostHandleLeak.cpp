@@ -84,7 +84,7 @@ private:
   static bool isLostEachRound(const Mention &Made, const HostFacts &Host) {
     const HostFunction &In = *Made.In;
     const Stmt *Loop = Made.At;
-    while (Loop && isa<Expr, CompoundStmt, DeclStmt>(Loop))
+    while (isa_and_present<Expr, CompoundStmt, DeclStmt>(Loop))
       Loop = In.parentOf(*Loop);
     return Made.Does == Kind::Filled &&
            isa_and_present<ForStmt, CXXForRangeStmt>(Loop) &&

@@ -90,9 +90,10 @@ private:
                            Use->In)
                    .value_or(0) == 0))
         continue;
-      const Stmt *Branch = nullptr;
-      if (!isUnsetAt(*Use->At, Start) &&
-          (IsNull || !(Branch = branchBefore(*Use, Start))))
+      bool IsNeverSet = isUnsetAt(*Use->At, Start);
+      const Stmt *Branch =
+          IsNeverSet || IsNull ? nullptr : branchBefore(*Use, Start);
+      if (!IsNeverSet && !Branch)
         continue;
       Finding &Found = Report.warn(
           Host.locate(*Use->Name), "'{0}' is used, but {1}", Handle.getName(),

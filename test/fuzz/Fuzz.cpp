@@ -45,7 +45,7 @@ static void fuzzComments(StringRef Text) {
   if (Text.contains("*/") || Text.contains('\\') || Text.contains("??"))
     return;
   Program Source = kernelAfter(("/* " + Text + " */").str());
-  LintResult Linted = lint(Source, Profile::generic(), {});
+  LintResult Linted = lint(Source, Profile::generic(), {.FreesMemory = true});
   Suppressions Comments;
   Comments.apply(Source, Linted, /*WasBuilt=*/false);
   Comments.complaints();
@@ -54,7 +54,7 @@ static void fuzzComments(StringRef Text) {
 static void fuzzProfile(StringRef Text) {
   if (std::optional<Profile> Read = expectedToOptional(parseProfile(Text))) {
     require(expectedToOptional(parseProfile(formatProfile(*Read, ""))) == Read);
-    lint(kernelAfter(""), *Read, {});
+    lint(kernelAfter(""), *Read, {.FreesMemory = true});
   }
 }
 
@@ -66,7 +66,7 @@ static void fuzzRecording(StringRef Text) {
   for (const Manifest::Entry &Next : Read->Programs) {
     Program Source = kernelAfter("");
     Source.Recorded = std::make_shared<RecordedProgram>(Next.Done);
-    lint(Source, Profile::generic(), {});
+    lint(Source, Profile::generic(), {.FreesMemory = true});
   }
 }
 

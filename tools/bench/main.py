@@ -9,6 +9,7 @@ import statistics
 import sys
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 import corpus
 import editor
@@ -22,9 +23,13 @@ TIDY = ["clang-tidy-22", "--quiet", "--config={Checks: '-*,bugprone-*,clang-anal
 PARTS = ["small", "corpus", "build", "growth", "editor"]
 
 
+def entries_in(project: Path) -> Any:
+    return json.loads((project / "compile_commands.json").read_text())
+
+
 def commands_in(project: Path) -> Iterator[list[str]]:
     """Clang's arguments for each program. The file is the last."""
-    for entry in json.loads((project / "compile_commands.json").read_text()):
+    for entry in entries_in(project):
         yield entry["arguments"][1:]
 
 
@@ -77,7 +82,10 @@ class Bench:
         row("All", len(programs), own, clang, peak)
 
         cores = len(os.sched_getaffinity(0))
-        wide = sum(seconds([*self.lint, f"-j{cores}", "-p", project]) for project in projects)
+        entries = [entry for project in projects for entry in entries_in(project)]
+        (self.folder / "all").mkdir(exist_ok=True)
+        (self.folder / "all/compile_commands.json").write_text(json.dumps(entries))
+        wide = seconds([*self.lint, f"-j{cores}", "-p", self.folder / "all"])
         print(f"\nOn {cores} cores: {wide:.1f} s, which is {own / wide:.2f} times as fast.")
 
         # It is stopped once the answer is plain, since it could go on for long.

@@ -13,7 +13,8 @@ std::string trimmed(const std::string &Text);
 template <typename T> std::vector<T> elementsOf(const std::string &Bytes) {
   std::vector<T> Elements(Bytes.size() / sizeof(T));
   if (!Elements.empty())
-    std::memcpy(Elements.data(), Bytes.data(), Elements.size() * sizeof(T));
+    std::memcpy(static_cast<void *>(Elements.data()), Bytes.data(),
+                Elements.size() * sizeof(T));
   return Elements;
 }
 

@@ -6,7 +6,7 @@
 namespace clcheck {
 
 /// The driver's table, with the calls that make up a recording replaced.
-cl_icd_dispatch withHooks(const cl_icd_dispatch &Driver);
+cl_icd_dispatch withHooks(const cl_icd_dispatch &Target);
 
 /// Told of each result of a call that succeeds, whichever function made it.
 void noteResult(cl_mem Memory);

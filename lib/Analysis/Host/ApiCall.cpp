@@ -116,7 +116,9 @@ std::optional<ApiCall> ApiCall::recognize(const Expr &Node) {
   if (!Named)
     return std::nullopt;
   if (const auto *Method = dyn_cast<CXXMethodDecl>(Named)) {
-    if (!isInBindings(*Method) || (Call.Name = nameOfMethod(*Method)).empty())
+    if (isInBindings(*Method))
+      Call.Name = nameOfMethod(*Method);
+    if (Call.Name.empty())
       return std::nullopt;
     Call.IsCpp = true;
     Call.Spelling = ("cl::" + Method->getParent()->getName()).str();

@@ -43,7 +43,8 @@ static Mention ofMethod(Mention Made, const MemberExpr &Member,
   if (!Method || !Call)
     return Made;
   StringRef Name = Method->getIdentifier() ? Method->getName() : "";
-  if ((Made.Call = In.callAt(Call))) {
+  Made.Call = In.callAt(Call);
+  if (Made.Call) {
     Made.Does = Kind::Passed;
     Made.At = Call;
   } else if ((Name == "push_back" || Name == "emplace_back") &&
@@ -104,7 +105,8 @@ Mention classifyMention(const Expr &Name, const HostFunction &In) {
     return ofMethod(Made, *Member, In);
   if (!IsValue)
     return Made;
-  if ((Made.Call = In.callAt(User))) {
+  Made.Call = In.callAt(User);
+  if (Made.Call) {
     Made.Does =
         Made.Call->startsWith("clRelease") ? Kind::Released : Kind::Passed;
     Made.At = User;
