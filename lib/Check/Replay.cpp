@@ -93,8 +93,9 @@ static MappedText matchText(std::string Text, ArrayRef<Original> Originals) {
   std::string Unmatched = Text;
   for (const Original &Known : Originals) {
     StringRef Whole = Known.Lines.text();
-    StringRef Body =
-        Whole.drop_front(Whole.starts_with("\xEF\xBB\xBF") ? 3 : 0).trim();
+    StringRef Body = Whole;
+    Body.consume_front(Bom);
+    Body = Body.trim();
     size_t At = StringRef(Unmatched).find(Body);
     if (At == StringRef::npos)
       continue;

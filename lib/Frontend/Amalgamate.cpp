@@ -55,7 +55,10 @@ void Amalgam::markLine(StringRef File, unsigned Line) {
     Text += '\n';
   raw_string_ostream OS(Text);
   OS << "#line " << Line << " \"";
-  OS.write_escaped(sys::path::filename(File)) << "\"\n";
+  // Two would start a trigraph.
+  std::string Name = sys::path::filename(File).str();
+  replace(Name, '?', '_');
+  OS.write_escaped(Name) << "\"\n";
 }
 
 /// A header that is written in will not be there for __has_include to find.
@@ -80,13 +83,14 @@ Error Amalgam::include(const std::string &File) {
   if (is_contained(Open, realPath(File)))
     return Error::success();
   if (Text.size() > MostFileBytes)
-    return failure("with its headers written in, the source passes 64 MiB");
+    return failure("with its headers written in, the source passes {0} MiB",
+                   MostFileBytes >> 20);
   Expected<std::string> Contents = readSource(File);
   return Contents ? append(File, *Contents) : Contents.takeError();
 }
 
 Error Amalgam::append(const std::string &File, StringRef Contents) {
-  Contents.consume_front("\xEF\xBB\xBF");
+  Contents.consume_front(Bom);
   SourceText Lines(Contents.str());
   Contents = Lines.text();
   SmallVector<scan::Token> Tokens;

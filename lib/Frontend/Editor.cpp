@@ -92,7 +92,7 @@ static unsigned lineStart(StringRef Text, unsigned Offset) {
   size_t Break = Text.take_front(Offset).find_last_of("\r\n");
   if (Break != StringRef::npos)
     return Break + 1;
-  return Text.starts_with("\xEF\xBB\xBF") ? 3 : 0;
+  return Text.starts_with(Bom) ? Bom.size() : 0;
 }
 
 /// Steps up over the comments that touch the line at Start. One at the very top

@@ -9,7 +9,7 @@ namespace clcheck {
 static std::string escaped(StringRef Path) {
   std::string Result;
   for (char Next : Path) {
-    if (Next == ' ' || Next == '#')
+    if (Next == ' ' || Next == '#' || Next == ':')
       Result += '\\';
     else if (Next == '$')
       Result += '$';

@@ -37,7 +37,7 @@ private:
 
 /// As a terminal should show it.
 static std::string visible(StringRef Text) {
-  Text.consume_front("\xEF\xBB\xBF");
+  Text.consume_front(Bom);
   std::vector<std::string> Pieces;
   for (StringRef Piece : split(Text, '\t'))
     Pieces.push_back(printable(Piece));

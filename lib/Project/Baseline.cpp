@@ -15,7 +15,7 @@ namespace clcheck {
 static constexpr int64_t FormatVersion = 1;
 
 static std::string tidied(StringRef Line) {
-  Line.consume_front("\xEF\xBB\xBF");
+  Line.consume_front(Bom);
   SmallVector<StringRef> Words;
   SplitString(Line, Words);
   return asUtf8(join(Words, " "));

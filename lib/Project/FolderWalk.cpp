@@ -21,8 +21,9 @@ void findFiles(StringRef Folder, Depth Reach,
       continue;
     if (Entry->type() != sys::fs::file_type::directory_file) {
       // A pipe would never end, and a link may lead to a folder.
-      if (IsWanted(Entry->path()) && (sys::fs::is_regular_file(Entry->path()) ||
-                                      !sys::fs::exists(Entry->path())))
+      if ((sys::fs::is_regular_file(Entry->path()) ||
+           !sys::fs::exists(Entry->path())) &&
+          IsWanted(Entry->path()))
         Files.insert(Entry->path());
     } else if (Reach == Depth::Tree && !isRecording(Entry->path())) {
       findFiles(Entry->path(), Reach, IsWanted, Files, Troubles);

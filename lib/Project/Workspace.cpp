@@ -205,7 +205,7 @@ Selection Workspace::select(ArrayRef<std::string> Names) {
   std::vector<std::string> Files;
   std::set<std::string> Named;
   for (const std::string &Name : Names) {
-    std::string Path = Name == "-" ? StandardInputName.str() : normalPath(Name);
+    std::string Path = pathOfOperand(Name);
     // A changed configuration concerns all that lies below it.
     if (sys::path::filename(Path) == ConfigurationName && sys::fs::exists(Path))
       Path = folderOf(Path);
@@ -254,7 +254,14 @@ Expected<std::string> Workspace::read(const std::string &File) const {
   Expected<std::string> Bytes = readSourceBytes(File);
   if (!Bytes)
     return Bytes;
-  return Decode(*Bytes);
+  // Clang would warn of each NUL. A few may be a slip, or end the file.
+  constexpr size_t MostNuls = 16;
+  std::string Text = Decode(*Bytes);
+  if (StringRef(Text.empty() ? *Bytes : Text).count('\0') > MostNuls)
+    return failure("cannot read {0}: it is binary, UTF-32, or UTF-16 with no "
+                   "byte order mark; save it as UTF-8",
+                   displayPath(File));
+  return Text;
 }
 
 Selection Workspace::finish(ArrayRef<Recipe> Chosen) {
@@ -268,6 +275,8 @@ Selection Workspace::finish(ArrayRef<Recipe> Chosen) {
       Result.Troubles.push_back(toString(Contents.takeError()));
       continue;
     }
+    if (StringRef(*Contents).trim().empty())
+      Result.Notices.push_back(displayPath(Plan.File) + " is empty");
     for (Program &Source : Plan.programs(CommandLine)) {
       Source.Text = *Contents;
       Source.Unsaved = Unsaved;

@@ -2,6 +2,7 @@
 #include "Server/Diagnostics.h"
 #include "Server/Positions.h"
 #include "Support/Paths.h"
+#include "Support/Text.h"
 #include "Support/Wire.h"
 #include "llvm/Support/FileSystem.h"
 
@@ -11,8 +12,7 @@ namespace clcheck {
 
 /// An editor that sends a BOM counts it as a column, as it would a space.
 static SourceText withoutBom(StringRef Text) {
-  return SourceText(Text.consume_front("\xEF\xBB\xBF") ? (" " + Text).str()
-                                                       : Text.str());
+  return SourceText(Text.consume_front(Bom) ? (" " + Text).str() : Text.str());
 }
 
 Document::Document(std::string Uri, StringRef Text, json::Value Version)
@@ -37,7 +37,7 @@ void Document::compareWithDisk() {
   TextByFile None;
   SourceFiles Disk(None);
   StringRef Saved = Disk[File].text();
-  Saved.consume_front("\xEF\xBB\xBF");
+  Saved.consume_front(Bom);
   IsUnsaved = !sys::fs::is_regular_file(File) ||
               Plain(asUtf8(Saved)) != Plain(Text.text().str());
 }

@@ -16,6 +16,11 @@ std::string normalPath(llvm::StringRef Path);
 /// The same for a path that is relative to Folder.
 std::string normalPath(llvm::StringRef Path, llvm::StringRef Folder);
 
+/// The same for a name on the command line, which may be "-".
+inline std::string pathOfOperand(llvm::StringRef Name) {
+  return Name == "-" ? StandardInputName.str() : normalPath(Name);
+}
+
 /// Path relative to Folder; empty if it does not lie below it.
 llvm::StringRef pathBelow(llvm::StringRef Path, llvm::StringRef Folder);
 

@@ -12,8 +12,6 @@ using namespace llvm;
 
 namespace clcheck {
 
-static constexpr StringLiteral Bom = "\xEF\xBB\xBF";
-
 SourceText::SourceText(std::string Contents) : Text(std::move(Contents)) {
   for (size_t Start = 0; Start != StringRef::npos;) {
     Starts.push_back(Start);
@@ -155,9 +153,9 @@ std::string encodeLike(StringRef Text, StringRef Original) {
 
 static StringRef afterComments(StringRef Text) {
   for (Text = Text.ltrim(); Text.starts_with("//") || Text.starts_with("/*");)
-    Text = Text.substr(2)
-               .split(Text.starts_with("//") ? "\n" : "*/")
-               .second.ltrim();
+    Text = (Text.starts_with("//") ? Text.substr(Text.find_first_of("\r\n"))
+                                   : Text.substr(2).split("*/").second)
+               .ltrim();
   return Text;
 }
 

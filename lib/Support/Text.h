@@ -8,6 +8,8 @@
 
 namespace clcheck {
 
+inline constexpr llvm::StringLiteral Bom = "\xEF\xBB\xBF";
+
 /// Text that is safe on a terminal: control characters and bytes that are not
 /// UTF-8 become <XX>.
 std::string printable(llvm::StringRef Text);

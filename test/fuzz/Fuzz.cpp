@@ -11,6 +11,7 @@
 #include "Record/Journal.h"
 #include "Record/Manifest.h"
 #include "Server/Transport.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 #include <sys/mman.h>
 #include <unistd.h>
@@ -37,6 +38,17 @@ static void fuzzLog(StringRef Text) {
   judgeBuild("clBuildProgram", -11, Text);
   Resources Kernel{"k"};
   readPtxasFigures(Text, Kernel);
+}
+
+/// One on each line, as a flag writes it.
+static void fuzzFacts(StringRef Text) {
+  LaunchFacts Facts;
+  for (StringRef Line : split(Text, '\n'))
+    consumeError(Facts.add(Line.split('=').first, Line.split('=').second));
+  Facts.spelled();
+  Facts.hasUniformGroups();
+  for (const auto &[Name, Length] : Facts.Buffers)
+    Length.evaluate([](StringRef) { return INT64_MIN; });
 }
 
 /// Launch facts and suppressions.
@@ -105,6 +117,7 @@ static void fuzzSettings(StringRef Text) {
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t *Bytes, size_t Size) {
   static const StringMap<void (*)(StringRef)> Parsers = {
       {"log", fuzzLog},
+      {"facts", fuzzFacts},
       {"comments", fuzzComments},
       {"profile", fuzzProfile},
       {"recording", fuzzRecording},

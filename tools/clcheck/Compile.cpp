@@ -11,9 +11,12 @@ namespace clcheck {
 static Expected<std::set<std::string>> productsOf(const Options &Given,
                                                   const Report &Outcome) {
   const std::string &Name = Given.Operands.front();
-  std::string File = Name == "-" ? StandardInputName.str() : normalPath(Name);
+  std::string File = pathOfOperand(Name);
   if (sys::fs::is_directory(File))
     return failure("'clcheck compile' takes a file, and {0} is a folder", Name);
+  if (isHostFile(File))
+    return failure(
+        "'clcheck compile' takes kernel source, and {0} is host code", Name);
   for (const ProgramReport &Entry : Outcome.Programs)
     if (realPath(Entry.File) != realPath(File))
       return failure("{0} is a part of {1}; compile that instead", Name,

@@ -138,10 +138,11 @@ static ExitStatus conclude(const Options &Given, Report Outcome,
 }
 
 static ExitStatus runCheck(const Options &Given) {
-  return conclude(Given,
-                  Given.Fixes ? checkAndFix(Given)
-                              : checkOnce(Given, Given.Baselines),
-                  Given.Output == "-" ? errs() : outs());
+  raw_ostream &OS = Given.Output == "-" ? errs() : outs();
+  OS.enable_colors(usesColor(Given, OS));
+  return conclude(
+      Given,
+      Given.Fixes ? checkAndFix(Given) : checkOnce(Given, Given.Baselines), OS);
 }
 
 static Report checkRecording(Options Given, const Journal &Seen) {
