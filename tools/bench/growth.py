@@ -43,9 +43,9 @@ def accesses(count: int) -> list[str]:
 
 SHAPES: list[tuple[str, Callable[[int], list[str]], int]] = [
     ("Files", files, 50),
-    ("Kernels in a file", kernels, 50),
-    ("Statements in a kernel", statements, 300),
-    ("Accesses around a barrier", accesses, 400),
+    ("Kernels in a file", kernels, 200),
+    ("Statements in a kernel", statements, 1000),
+    ("Accesses around a barrier", accesses, 2000),
 ]
 
 

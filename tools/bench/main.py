@@ -102,7 +102,7 @@ class Bench:
         options = f"-cl-std=CL1.2 -cl-fast-relaxed-math -I {project}"
         check: Command = [self.clcheck, "--no-cache", "-j1", "--device=Portable", "-p", project]
         loop: Command = [sys.executable, HERE / "bare_build.py", project, options]
-        rounds = [(seconds(check), seconds(loop)) for _ in range(3)]
+        rounds = [(seconds(check), seconds(loop)) for _ in range(9)]
         own, bare = (statistics.median(times) for times in zip(*rounds))
         print("| clcheck | `clBuildProgram` alone | Ratio |\n|---|---|---|")
         print(f"| {own:.1f} s | {bare:.1f} s | {own / bare:.2f} |")
