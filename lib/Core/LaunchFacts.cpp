@@ -68,12 +68,14 @@ static Error addBuffer(LaunchFacts &Facts, StringRef Name, StringRef Text) {
 
 Error LaunchFacts::add(StringRef Kind, StringRef Value) {
   constexpr uint64_t MostLocal = 1 << 16;
-  if (Kind == "local-size" || Kind == "global-size")
+  if (Kind == "local-size" || Kind == "global-size") {
+    if (Error Bad = Kind == "local-size"
+                        ? addExtent(LocalSize, Kind, Value, 1, MostLocal)
+                        : addExtent(GlobalSize, Kind, Value, 1, LargestRange))
+      return Bad;
     Dimensions = std::max<unsigned>(Dimensions, Value.count(',') + 1);
-  if (Kind == "local-size")
-    return addExtent(LocalSize, Kind, Value, 1, MostLocal);
-  if (Kind == "global-size")
-    return addExtent(GlobalSize, Kind, Value, 1, LargestRange);
+    return Error::success();
+  }
   if (Kind == "global-offset")
     return addExtent(GlobalOffset, Kind, Value, 0, LargestRange);
   if (Kind != "arg" && Kind != "buffer")

@@ -43,4 +43,11 @@ TEST(LaunchFacts, MayBeRepeatedButNotContradicted) {
   EXPECT_EQ(toString(Facts.add("arg", "n=4")), "arg=n=4 contradicts arg=n=-4");
 }
 
+TEST(LaunchFacts, OneThatIsRefusedChangesNothing) {
+  LaunchFacts Facts;
+  EXPECT_EQ(toString(Facts.add("global-size", "36,4")), "");
+  EXPECT_NE(toString(Facts.add("global-size", "1,1,1,1,1")), "");
+  EXPECT_EQ(Facts.spelled(), std::vector<std::string>{"global-size=36,4"});
+}
+
 } // namespace
