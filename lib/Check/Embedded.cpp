@@ -42,8 +42,7 @@ static std::string whatMayBeLacking(const EmbeddedProgram &Embedded,
                                     ArrayRef<Finding> Findings) {
   for (const Finding &Found : Findings)
     if (Found.Level == Severity::Error &&
-        (!Embedded.KnowsOptions ||
-         StringRef(Found.Message).contains("file not found")))
+        (!Embedded.KnowsOptions || isMissingHeader(Found)))
       return Found.Message;
   StringRef Name =
       Embedded.KnowsOptions || Findings.empty() ? "" : macroWithDefault(Source);
@@ -72,8 +71,7 @@ void checkEmbedded(std::vector<Program> &Programs,
       Outcome.Notices.push_back(formatv(
           "{0}:{1}: this kernel source is not checked, since it may need "
           "options that the host gives as it runs ({2}); state them with -D "
-          "and -I, or use "
-          "'clcheck record'",
+          "and -I, or use 'clcheck record'",
           displayPath(Embedded.At.File), Embedded.At.Line, Sign));
       continue;
     }

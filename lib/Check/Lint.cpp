@@ -180,4 +180,9 @@ LintResult lint(const Program &Source, const Profile &Device,
   return Result;
 }
 
+bool isMissingHeader(const Finding &Found) {
+  return Found.Rule == CompileErrorRule &&
+         StringRef(Found.Message).contains("file not found");
+}
+
 } // namespace clcheck

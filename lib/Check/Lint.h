@@ -22,6 +22,9 @@ struct LintSettings {
 LintResult lint(const Program &Source, const Profile &Device,
                 const LintSettings &Settings);
 
+/// Whether it is Clang's error for an #include that leads nowhere.
+bool isMissingHeader(const Finding &Found);
+
 } // namespace clcheck
 
 #endif

@@ -41,10 +41,7 @@ static BuildResult recordedBuild(const Program &Source) {
 /// If the driver found a header that the recording lacks, what follows from its
 /// absence is no fault of the program's.
 static void refuseIfHeaderIsLost(const Program &Source, LintResult &Linted) {
-  auto Lost = find_if(Linted.Findings, [](const Finding &Found) {
-    return Found.Rule == CompileErrorRule &&
-           StringRef(Found.Message).contains("file not found");
-  });
+  auto Lost = find_if(Linted.Findings, isMissingHeader);
   if (Source.Recorded->Status != 0 || Lost == Linted.Findings.end())
     return;
   Linted.Trouble =

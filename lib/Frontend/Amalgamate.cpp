@@ -26,6 +26,11 @@ public:
   std::string Text;
 
 private:
+  /// Spelled has its quotes or brackets, and stands in File.
+  std::string findFrom(StringRef File, StringRef Spelled) const {
+    return find(Spelled.drop_front().drop_back(),
+                Spelled.front() == '"' ? sys::path::parent_path(File) : "");
+  }
   std::string resolveTests(StringRef Condition, StringRef File) const;
   void markLine(StringRef File, unsigned Line);
 
@@ -64,15 +69,11 @@ void Amalgam::markLine(StringRef File, unsigned Line) {
 /// A header that is written in will not be there for __has_include to find.
 std::string Amalgam::resolveTests(StringRef Condition, StringRef File) const {
   static const Regex Test(
-      R"(__has_include[ \t]*\([ \t]*(["<])([^">]*)[">][ \t]*\))");
+      R"(__has_include[ \t]*\([ \t]*(["<][^">]*[">])[ \t]*\))");
   std::string Resolved;
   for (SmallVector<StringRef, 3> Parts; Test.match(Condition, &Parts);) {
     Resolved.append(Condition.begin(), Parts[0].begin());
-    Resolved +=
-        find(Parts[2], Parts[1] == "<" ? "" : sys::path::parent_path(File))
-                .empty()
-            ? Parts[0]
-            : "(1)";
+    Resolved += findFrom(File, Parts[1]).empty() ? Parts[0] : "(1)";
     Condition = Condition.drop_front(Parts[0].end() - Condition.begin());
   }
   return Resolved + Condition.str();
@@ -123,8 +124,7 @@ Error Amalgam::append(const std::string &File, StringRef Contents) {
         return failure(
             "{0}:{1}: a header that a macro names cannot be written in",
             displayPath(File), Lines.placeOf(Begin).first);
-      Header = find(Name.drop_front().drop_back(),
-                    Name.front() == '"' ? sys::path::parent_path(File) : "");
+      Header = findFrom(File, Name);
       // It is for another compiler.
       if (Header.empty())
         continue;

@@ -250,6 +250,7 @@ Simulator::Region Simulator::summarizeRegion(Block Branching) const {
     }
   }
   for_each(Rejoin->phis(), Forget);
+  Summary.Next = Compiled.startOf(Rejoin);
   return Summary;
 }
 
@@ -269,7 +270,7 @@ void Simulator::skipRegion(const Step &At, Item &Running) {
   Cell Unknown = Cell::unknown(Running.Cells[At.Operands[0]].Bits);
   for (auto [Held, Lanes] : Skipped.Computed)
     std::fill_n(Running.Cells + Held, Lanes, Unknown);
-  Running.Next = Compiled.startOf(Model.Flow.rejoinOf(Branching));
+  Running.Next = Skipped.Next;
 }
 
 void Simulator::branch(const Step &At, Item &Running) {

@@ -56,6 +56,8 @@ private:
     /// The blocks hold a barrier, or a call that is not followed.
     bool EndsGroup = false;
     uint64_t Steps = 0;
+    /// The step at which the two ways meet again.
+    uint32_t Next = 0;
     llvm::SmallSetVector<const MemoryObject *, 2> Written;
     /// The registers that become unknown, with their lanes.
     std::vector<std::pair<Register, unsigned>> Computed;
