@@ -24,11 +24,14 @@ set(ast_headers ${support_headers}
   <clang/AST/ExprCXX.h> <clang/Frontend/CompilerInstance.h> <clang/Lex/Preprocessor.h>)
 
 clcheck_library(clcheck-base "${support_headers}"
-  Support/*.cpp Core/*.cpp Device/*.cpp Output/*.cpp Project/*.cpp Record/*.cpp Solver/*.cpp)
+  Support/*.cpp Core/*.cpp Device/*.cpp Output/*.cpp Project/*.cpp Record/*.cpp Solver/*.cpp
+  Frontend/Scan/*.cpp)
 clcheck_library(clcheck-ir "${ir_headers}"
-  Analysis/Kernel/*.cpp Analysis/Proof/*.cpp Analysis/Witness/*.cpp Frontend/IR/*.cpp)
+  Analysis/Facts/*.cpp Analysis/Kernel/*.cpp Analysis/Proof/*.cpp Analysis/Witness/*.cpp
+  Frontend/IR/*.cpp)
 clcheck_library(clcheck-ast "${ast_headers}"
-  Frontend/*.cpp Analysis/Host/*.cpp Analysis/Source/*.cpp Check/*.cpp Server/*.cpp Server/Clang/*.cpp)
+  Frontend/*.cpp Analysis/Host/*.cpp Analysis/Source/*.cpp Lint/*.cpp Offline/Frontend/*.cpp
+  Session/*.cpp Server/*.cpp Server/Clang/*.cpp)
 target_link_libraries(clcheck-base PUBLIC clcheck::clang PRIVATE clcheck::z3)
 target_link_libraries(clcheck-ir PUBLIC clcheck-base)
 target_link_libraries(clcheck-ast PUBLIC clcheck-ir)

@@ -4,7 +4,6 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/FileSystem.h"
-#include "llvm/Support/Path.h"
 #include "llvm/Support/StringSaver.h"
 
 using namespace llvm;
@@ -76,7 +75,7 @@ Error BuildOptions::add(StringRef Prefix, StringRef Value) {
   std::string Joined = (Prefix + Value).str();
   if (Prefix == "-include") {
     // What is not in the working directory is left to the include path.
-    std::string Path = normalPath(Value, Folder);
+    std::string Path = storedPath(Value, Folder);
     ForcedIncludes.push_back(sys::fs::exists(Path) ? Path : Value.str());
     Spelled.push_back(Prefix.str());
     Spelled.push_back(Value.str());
@@ -86,9 +85,25 @@ Error BuildOptions::add(StringRef Prefix, StringRef Value) {
     if (Error Bad = parseMacro(Prefix, Value).moveInto(Macros.emplace_back()))
       return Bad;
   } else if (Prefix == "-I") {
-    IncludeFolders.push_back(normalPath(Value.empty() ? "." : Value, Folder));
+    IncludeFolders.push_back(storedPath(Value.empty() ? "." : Value, Folder));
   } else if (Prefix == "-W") {
     Warnings.push_back(Joined);
+    // The only one that the specification gives clBuildProgram.
+    if (Value == "error")
+      Verbatim.push_back(Joined);
+    else if (Value == "no-error")
+      erase(Verbatim, "-Werror");
+  } else if (Prefix == "-O" || Prefix == "-g") {
+    if (Value.size() > 1 || !StringRef("012345gsz").contains(Value))
+      return failure("unknown build option '{0}'", Joined);
+    Verbatim.push_back(Joined);
+  } else if (Value.consume_front("ext=")) {
+    for (StringRef Item : split(Value, ',')) {
+      if (!isIdentifier(Item.substr(1)) || !StringRef("+-").contains(Item[0]))
+        return failure("'{0}' in -cl-ext= is not +NAME or -NAME", Item);
+      Extensions.push_back(Item.str());
+    }
+    Verbatim.push_back(Joined);
   } else if (Value.consume_front("std=")) {
     if (Error Bad = Language::parse(Value).moveInto(Stated))
       return Bad;
@@ -103,8 +118,8 @@ Error BuildOptions::add(StringRef Prefix, StringRef Value) {
 }
 
 Error BuildOptions::addAll(ArrayRef<std::string> Words) {
-  static constexpr StringRef Prefixes[] = {"-include", "-cl-", "-D",
-                                           "-U",       "-I",   "-W"};
+  static constexpr StringRef Prefixes[] = {"-include", "-cl-", "-D", "-U",
+                                           "-I",       "-W",   "-O", "-g"};
   while (!Words.empty()) {
     StringRef Value = Words.consume_front();
     if (Value == "-w")
@@ -113,12 +128,13 @@ Error BuildOptions::addAll(ArrayRef<std::string> Words) {
         Prefixes, [&](StringRef Start) { return Value.consume_front(Start); });
     if (Prefix == std::end(Prefixes))
       return failure("'{0}' is not a build option; they start with -D, -U, -I, "
-                     "-include, -W or -cl-",
+                     "-include, -W, -O, -g or -cl-",
                      Value);
-    if (Value.empty() && Words.empty())
+    bool IsSeparate = Value.empty() && *Prefix != "-O" && *Prefix != "-g";
+    if (IsSeparate && Words.empty())
       return failure("{0} needs a value", *Prefix);
     if (Error Bad =
-            add(*Prefix, Value.empty() ? Words.consume_front() : Value.ltrim()))
+            add(*Prefix, IsSeparate ? Words.consume_front() : Value.ltrim()))
       return Bad;
   }
   return Error::success();
@@ -141,6 +157,10 @@ void BuildOptions::append(const BuildOptions &Later) {
   append_range(ForcedIncludes, Later.ForcedIncludes);
   append_range(Flags, Later.Flags);
   append_range(Warnings, Later.Warnings);
+  if (is_contained(Later.Warnings, "-Wno-error"))
+    erase(Verbatim, "-Werror");
+  append_range(Verbatim, Later.Verbatim);
+  append_range(Extensions, Later.Extensions);
   append_range(Spelled, Later.Spelled);
 }
 
@@ -169,18 +189,11 @@ void BuildOptions::addFromHost(StringRef Text) {
     // With -Werror, a warning of Clang's would stop a program that builds.
     if (Option[0] != "-Werror" && !errorToBool(BuildOptions().addAll(Option)))
       cantFail(addAll(Option));
+    // A -D or -I with no value at all crashes PoCL.
+    else if (Option.size() == Count)
+      append_range(Verbatim, Option);
     Words = Words.drop_front(Option.size());
   }
-}
-
-bool isKernelFile(StringRef File) {
-  return is_contained({".cl", ".clcpp", ".ocl", ".opencl"},
-                      sys::path::extension(File).lower());
-}
-
-bool isHostFile(StringRef File) {
-  return is_contained({".c", ".cc", ".cpp", ".cxx", ".c++"},
-                      sys::path::extension(File).lower());
 }
 
 Language BuildOptions::languageOf(StringRef File) const {
@@ -188,7 +201,11 @@ Language BuildOptions::languageOf(StringRef File) const {
     return *Stated;
   return File.ends_with_insensitive(".clcpp")
              ? cantFail(Language::parse("CLC++"))
-             : Language();
+             : Default;
+}
+
+bool BuildOptions::fixesLanguageOf(StringRef File) const {
+  return Stated || languageOf(File).IsCpp;
 }
 
 } // namespace clcheck

@@ -32,14 +32,20 @@ struct Macro {
 
 /// The options that a host would pass to clBuildProgram.
 struct BuildOptions {
-  /// Empty when the file's name decides.
+  /// Empty if there is no -cl-std. The driver then gets none.
   std::optional<Language> Stated;
+  /// What lint reads a file of OpenCL C as, if none is stated.
+  Language Default;
   std::vector<Macro> Macros;
   std::vector<std::string> IncludeFolders;
   std::vector<std::string> ForcedIncludes;
   /// The -cl-* options other than -cl-std.
   std::vector<std::string> Flags;
   std::vector<std::string> Warnings;
+  /// Options such as -g and -O2, which go to every driver as they are.
+  std::vector<std::string> Verbatim;
+  /// The items of -cl-ext=, such as "+cl_khr_fp16".
+  std::vector<std::string> Extensions;
   /// All of the above as they were given, for reports.
   std::vector<std::string> Spelled;
 
@@ -47,14 +53,14 @@ struct BuildOptions {
   /// sought there last. Empty for clcheck's own.
   std::string Folder;
 
-  /// Takes in one option: Prefix is -D, -U, -I, -include, -W or -cl-.
+  /// Takes in one option: Prefix is -D, -U, -I, -include, -W, -O, -g or -cl-.
   llvm::Error add(llvm::StringRef Prefix, llvm::StringRef Value);
 
   /// Takes in a list of options, joined to their values or not.
   llvm::Error addAll(llvm::ArrayRef<std::string> Words);
 
   /// Takes in the options of a call of clBuildProgram. Those that clcheck does
-  /// not know are some driver's own, and are passed over.
+  /// not know are some driver's own, and go to the driver alone.
   void addFromHost(llvm::StringRef Text);
 
   /// Later's language and macros replace these. Its Folder does not.
@@ -64,13 +70,9 @@ struct BuildOptions {
   std::string macrosAsDirectives() const;
 
   Language languageOf(llvm::StringRef File) const;
+  /// Whether -cl-std or the file's name settles that.
+  bool fixesLanguageOf(llvm::StringRef File) const;
 };
-
-/// Whether the name ends in .cl, .clcpp, .ocl or .opencl.
-bool isKernelFile(llvm::StringRef File);
-
-/// Whether the name is that of a source file of C or C++.
-bool isHostFile(llvm::StringRef File);
 
 /// Whether a -cl-* option changes what Clang's front end does.
 bool affectsParsing(llvm::StringRef Flag);

@@ -37,6 +37,18 @@ struct Location {
   auto fields() { return std::tie(File, Line, Column, SpanBegin, SpanEnd); }
 };
 
+/// Whole lines of one file, both ends included.
+struct LineRange {
+  std::string File;
+  unsigned First = 0;
+  unsigned Last = 0;
+
+  bool contains(const Location &At) const {
+    return At.File == File && First <= At.Line && At.Line <= Last;
+  }
+  auto fields() { return std::tie(File, First, Last); }
+};
+
 struct Note {
   Location At;
   std::string Message;
@@ -51,8 +63,9 @@ struct Claim {
   std::string Keyword;
   /// Also messages elsewhere that have a note on this line.
   bool CoversNotes = false;
+  bool IsForErrorsOnly = false;
 
-  auto fields() { return std::tie(At, Keyword, CoversNotes); }
+  auto fields() { return std::tie(At, Keyword, CoversNotes, IsForErrorsOnly); }
 };
 
 /// Replaces bytes of a file as it lies on disk, whatever #line says.
@@ -77,8 +90,11 @@ struct Fix {
   std::string Title;
   Safety Is = Safety::Suggested;
   std::vector<Edit> Edits;
+  /// It also suits a program that compiles the same text and does not have the
+  /// finding.
+  bool IsHarmless = false;
 
-  auto fields() { return std::tie(Title, Is, Edits); }
+  auto fields() { return std::tie(Title, Is, Edits, IsHarmless); }
 };
 
 enum class Severity : uint8_t { Warning, Error };
@@ -97,6 +113,9 @@ struct Finding {
   std::vector<std::string> Variants;
   /// The same for the targets, in a run that has several.
   std::vector<std::string> Targets;
+  /// It is an error only for want of something that the profile does not list.
+  /// A driver that builds the program makes it a warning.
+  bool RestsOnProfile = false;
 
   template <typename... Ts>
   Finding &note(Location Where, const char *Format, Ts &&...Values) {
@@ -126,6 +145,14 @@ struct Finding {
     return *this;
   }
 
+  /// The same for a safe fix that is harmless; see Fix.
+  Finding &fixHarmlessly(llvm::ArrayRef<std::optional<Edit>> Edits) {
+    size_t Before = Fixes.size();
+    if (fix(Safety::Safe, Edits).Fixes.size() > Before)
+      Fixes.back().IsHarmless = true;
+    return *this;
+  }
+
   const Fix *safeFix() const {
     auto Found = llvm::find_if(
         Fixes, [](const Fix &Offered) { return Offered.Is == Safety::Safe; });
@@ -134,7 +161,7 @@ struct Finding {
 
   auto fields() {
     return std::tie(Rule, Level, Message, At, Notes, Claims, Fixes, Anchors,
-                    Variants, Targets);
+                    Variants, Targets, RestsOnProfile);
   }
 };
 

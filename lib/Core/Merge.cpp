@@ -10,7 +10,8 @@ static bool claims(const Finding &Holder, const Finding &Diagnostic) {
     auto IsThere = [&](const Note &Added) {
       return Held.At.sharesLineWith(Added.At);
     };
-    return StringRef(Diagnostic.Message).contains(Held.Keyword) &&
+    return (!Held.IsForErrorsOnly || Diagnostic.Level == Severity::Error) &&
+           StringRef(Diagnostic.Message).contains(Held.Keyword) &&
            (Held.At.sharesLineWith(Diagnostic.At) ||
             (Held.CoversNotes && any_of(Diagnostic.Notes, IsThere)));
   });
@@ -45,6 +46,7 @@ void mergeCompilerFinding(std::vector<Finding> &Findings, Finding Diagnostic) {
   for (Finding &Known : Findings) {
     if (claims(Known, Diagnostic)) {
       Known.Level = std::max(Known.Level, Diagnostic.Level);
+      Known.RestsOnProfile |= Diagnostic.RestsOnProfile;
       return;
     }
   }

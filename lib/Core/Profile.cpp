@@ -10,6 +10,30 @@ bool Profile::defines(llvm::StringRef Macro) const {
   });
 }
 
+bool Profile::tolerates(llvm::StringRef Capability) const {
+  return Capability == "cl_khr_fp16" && defines("__NVPTX__");
+}
+
+Profile Profile::adjustedBy(llvm::ArrayRef<std::string> Extensions) const {
+  Profile Result = *this;
+  for (llvm::StringRef Item : Extensions) {
+    llvm::StringRef Name = Item.drop_front();
+    std::vector<llvm::StringRef> Names = {Name};
+    if (Name == "all")
+      Names = knownCapabilities();
+    else if (const Facility *Known = facilityNamed(Name))
+      Names = {Known->Extension, Known->Feature};
+    if (Item == "-all")
+      Result.Capabilities.clear();
+    for (llvm::StringRef Next : Names)
+      if (Item.front() == '-')
+        Result.Capabilities.erase(Next.str());
+      else if (!Next.empty())
+        Result.Capabilities.insert(Next.str());
+  }
+  return Result;
+}
+
 Profile Profile::generic() {
   Profile Generic;
   Generic.Name = "generic";

@@ -1,6 +1,7 @@
 #ifndef CLCHECK_CORE_PROFILE_H
 #define CLCHECK_CORE_PROFILE_H
 
+#include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/StringRef.h"
 #include <cstdint>
 #include <set>
@@ -35,6 +36,11 @@ struct Profile {
     return Capabilities.contains(std::string_view(Capability));
   }
   bool defines(llvm::StringRef Macro) const;
+  /// Whether its driver is known to build code that uses a capability which it
+  /// does not list.
+  bool tolerates(llvm::StringRef Capability) const;
+  /// With the items of -cl-ext= applied.
+  Profile adjustedBy(llvm::ArrayRef<std::string> Extensions) const;
   bool operator==(const Profile &) const = default;
 };
 

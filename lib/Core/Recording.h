@@ -69,6 +69,8 @@ struct RecordedRun {
   std::vector<KernelTime> Times;
   /// Programs whose source the driver was not given whole.
   uint64_t Opaque = 0;
+  /// Some of what the application did could not be noted.
+  bool IsDamaged = false;
 };
 
 } // namespace clcheck

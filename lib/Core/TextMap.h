@@ -2,6 +2,7 @@
 #define CLCHECK_CORE_TEXTMAP_H
 
 #include "Core/Finding.h"
+#include "Support/SourceFiles.h"
 
 namespace clcheck {
 
@@ -27,6 +28,39 @@ struct MappedText {
     Text += More.Text;
   }
   auto fields() { return std::tie(Text, Segments); }
+};
+
+/// Kernel source that a host file hands to the driver.
+struct EmbeddedProgram {
+  /// Of the call that takes it.
+  Location At;
+  MappedText Source;
+  std::string Options;
+  /// False if the host puts them together as it runs.
+  bool KnowsOptions = false;
+
+  auto fields() { return std::tie(At, Source, Options, KnowsOptions); }
+};
+
+/// Leads from places in a text that was put together to where they were
+/// written.
+class TextMap {
+public:
+  /// File is the name that the text was checked under. A place in it that has
+  /// no line leads to Whole, if that is given.
+  TextMap(std::string File, MappedText Mapped,
+          std::optional<Location> Whole = std::nullopt)
+      : File(std::move(File)), Lines(std::move(Mapped.Text)),
+        Segments(std::move(Mapped.Segments)), Whole(std::move(Whole)) {}
+
+  /// A place in another file or in no segment stays.
+  void move(Location &At) const;
+
+private:
+  std::string File;
+  SourceText Lines;
+  std::vector<TextSegment> Segments;
+  std::optional<Location> Whole;
 };
 
 } // namespace clcheck

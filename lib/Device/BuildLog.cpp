@@ -14,16 +14,16 @@ using Groups = SmallVector<StringRef, 8>;
 
 class LogReader {
 public:
-  BuildLog read(StringRef Text);
+  BuildLog read(StringRef Text, StringRef Source);
 
 private:
   bool readPlaced(StringRef Line);
   bool readUnplaced(StringRef Line);
   void add(StringRef Level, StringRef Message, Location At);
 
-  /// FILE:LINE:COLUMN: warning: text
+  /// FILE:LINE:COLUMN: warning: text, where the text may look the same.
   Regex ClangStyle{
-      "^(.+):([0-9]+):([0-9]+): (fatal error|error|warning|note): (.*)$"};
+      ":([0-9]+):([0-9]+): (fatal error|error|warning|note): (.*)$"};
   /// warning: FILE:LINE:COLUMN <Spelling=...>: text
   Regex PoclStyle{"^(error|warning): (.*)$"};
   Regex PoclPlace{":([0-9]+):([0-9]+)(: | <Spelling=)"};
@@ -86,11 +86,12 @@ void LogReader::add(StringRef Level, StringRef Message, Location At) {
                IsError ? Severity::Error : Severity::Warning, Message.str(),
                std::move(At)};
   // PoCL logs the preprocessor's warnings twice.
-  DroppedLast = (!IsError && Unavoidable.match(Message)) ||
-                any_of(Result.Findings, [&](const Finding &Earlier) {
-                  return Earlier.At.place() == Next.At.place() &&
-                         Earlier.Message == Next.Message;
-                });
+  DroppedLast =
+      (!IsError && Unavoidable.match(Message)) ||
+      any_of(Result.Findings, [&](const Finding &Earlier) {
+        return Earlier.At.place() == Next.At.place() &&
+               StringRef(Earlier.Message).split('\n').first == Next.Message;
+      });
   if (!DroppedLast)
     Result.Findings.push_back(std::move(Next));
 }
@@ -108,7 +109,9 @@ bool LogReader::readPlaced(StringRef Line) {
   }
   if (!ClangStyle.match(Line, &Parts))
     return false;
-  add(Parts[4], Parts[5], {Parts[1].str(), number(Parts[2]), number(Parts[3])});
+  add(Parts[3], Parts[4],
+      {Line.drop_back(Parts[0].size()).str(), number(Parts[1]),
+       number(Parts[2])});
   return true;
 }
 
@@ -129,7 +132,7 @@ static bool isCaretLine(StringRef Line) {
   return Line.contains('^') && Line.ltrim("0123456789 |~^\t").empty();
 }
 
-BuildLog LogReader::read(StringRef Text) {
+BuildLog LogReader::read(StringRef Text, StringRef Source) {
   SmallVector<StringRef> Lines;
   SplitString(Text, Lines, StringRef("\r\n\0", 3));
   bool InDiagnostic = false;
@@ -148,6 +151,10 @@ BuildLog LogReader::read(StringRef Text) {
       continue;
     if (Chatter.match(Line)) {
       InDiagnostic &= IsIndented;
+    } else if (InDiagnostic && Source.contains(Line)) {
+      // As from a #pragma message of several lines.
+      if (!DroppedLast && !IsIndented)
+        Result.Findings.back().Message += ("\n" + Line).str();
     } else if (readPlaced(Line) || readUnplaced(Line)) {
       InDiagnostic = true;
     } else if (InDiagnostic && IsIndented && !DroppedLast &&
@@ -167,8 +174,18 @@ bool namesSourceString(StringRef File) {
          File == "input.cl" || all_of(File, isDigit);
 }
 
-BuildResult judgeBuild(StringRef FailedCall, int32_t Status, StringRef Text) {
-  BuildLog Log = parseBuildLog(Text);
+BuildResult judgeBuild(StringRef FailedCall, int32_t Status, StringRef Text,
+                       StringRef Source) {
+  BuildLog Log = parseBuildLog(Text, Source);
+  // No compiler lets an error in the source pass, so this one is quoted text.
+  // An assembler's error does get past Intel's driver.
+  erase_if(Log.Findings, [&](const Finding &Found) {
+    bool IsQuoted = FailedCall.empty() && Found.Level == Severity::Error &&
+                    Found.At.Line && Found.At.File != "<inline asm>";
+    if (IsQuoted)
+      Log.Remarks.push_back(Found.Message);
+    return IsQuoted;
+  });
   BuildResult Result{"", BuildStatus::Passed, std::move(Log.Findings),
                      std::move(Log.Remarks)};
   auto IsError = [](const Finding &Found) {
@@ -210,8 +227,8 @@ void readPtxasFigures(StringRef Text, MutableArrayRef<Resources> Kernels) {
   }
 }
 
-BuildLog parseBuildLog(StringRef Text) {
-  return Text.trim().empty() ? BuildLog() : LogReader().read(Text);
+BuildLog parseBuildLog(StringRef Text, StringRef Source) {
+  return Text.trim().empty() ? BuildLog() : LogReader().read(Text, Source);
 }
 
 } // namespace clcheck

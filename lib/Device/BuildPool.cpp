@@ -6,14 +6,12 @@ using namespace llvm;
 
 namespace clcheck {
 
-BuildPool::BuildPool(ArrayRef<Program> Programs, BuildSettings Settings,
+BuildPool::BuildPool(std::vector<const Program *> All, BuildSettings Settings,
                      unsigned Jobs)
-    : Programs(Programs), Settings(std::move(Settings)), Jobs(Jobs), Workers(1),
-      Results(Programs.size()) {}
+    : Programs(std::move(All)), Settings(std::move(Settings)), Jobs(Jobs),
+      Workers(1), Results(Programs.size()) {}
 
 void BuildPool::choose(Inventory Reported) {
-  // Each process holds a context, which takes much of a GPU's memory.
-  constexpr size_t MostWorkers = 4;
   Chosen = true;
   if (Error Missing =
           selectDevices(Reported, Settings.Choice).moveInto(Devices))
@@ -29,7 +27,7 @@ void BuildPool::choose(Inventory Reported) {
           Known.value_or(BuildResult{Devices[Device].Name}));
     }
   }
-  while (Workers.size() < std::min<size_t>({Jobs, MostWorkers, Pending.size()}))
+  while (Workers.size() < std::min<size_t>({Jobs, MostDrivers, Pending.size()}))
     Workers.emplace_back();
 }
 
@@ -81,7 +79,7 @@ void BuildPool::advance(Worker &Next) {
     else
       break;
   }
-  // A task that fails at once frees the worker for the next.
+  // A build that fails at once frees the worker for the next.
   while (!Next.Build) {
     if (!Next.Current && !Pending.empty()) {
       Next.Current = Pending.front();
@@ -95,7 +93,7 @@ void BuildPool::advance(Worker &Next) {
     if (!Next.Driver)
       Failed = DriverProcess::start(Settings.TimeLimit).moveInto(Next.Driver);
     else if (Next.IsReady)
-      Failed = DeviceBuild::prepare(Programs[Next.Current->Program],
+      Failed = DeviceBuild::prepare(*Programs[Next.Current->Program],
                                     Devices[Next.Current->Device],
                                     Next.Driver->folder())
                    .moveInto(Next.Build);
@@ -115,7 +113,8 @@ void BuildPool::advance() {
 }
 
 void BuildPool::withdraw(size_t Program) {
-  erase_if(Pending, [&](const Task &Next) { return Next.Program == Program; });
+  erase_if(Pending,
+           [&](const Assignment &Next) { return Next.Program == Program; });
   for (Worker &Next : Workers) {
     if (Next.Current && Next.Current->Program == Program) {
       Next = Worker();
@@ -126,8 +125,9 @@ void BuildPool::withdraw(size_t Program) {
 
 bool BuildPool::isDone(size_t Program) const {
   return Chosen &&
-         none_of(Pending,
-                 [&](const Task &Next) { return Next.Program == Program; }) &&
+         none_of(
+             Pending,
+             [&](const Assignment &Next) { return Next.Program == Program; }) &&
          none_of(Workers, [&](const Worker &Next) {
            return Next.Current && Next.Current->Program == Program;
          });

@@ -7,6 +7,9 @@
 
 namespace clcheck {
 
+/// At once. Each holds a context, which takes much of a GPU's memory.
+inline constexpr unsigned MostDrivers = 4;
+
 struct BuildSettings {
   /// The value of --device.
   std::string Choice;
@@ -23,7 +26,7 @@ struct BuildSettings {
 /// advance().
 class BuildPool {
 public:
-  BuildPool(llvm::ArrayRef<Program> Programs, BuildSettings Settings,
+  BuildPool(std::vector<const Program *> All, BuildSettings Settings,
             unsigned Jobs);
 
   void advance();
@@ -48,14 +51,14 @@ public:
   }
 
 private:
-  struct Task {
+  struct Assignment {
     size_t Program;
     size_t Device;
   };
   struct Worker {
     std::unique_ptr<DriverProcess> Driver;
     bool IsReady = false;
-    std::optional<Task> Current;
+    std::optional<Assignment> Current;
     std::optional<DeviceBuild> Build;
   };
 
@@ -64,14 +67,14 @@ private:
   void abandon(Worker &Failed, const std::string &Reason);
   void advance(Worker &Next);
 
-  llvm::ArrayRef<Program> Programs;
+  std::vector<const Program *> Programs;
   BuildSettings Settings;
   unsigned Jobs;
   bool Chosen = false;
   std::optional<Inventory> Found;
   std::vector<DeviceInfo> Devices;
   std::string Trouble;
-  std::deque<Task> Pending;
+  std::deque<Assignment> Pending;
   std::deque<Worker> Workers;
   std::vector<std::vector<BuildResult>> Results;
 };

@@ -6,10 +6,12 @@
 #include "Device/DeviceBuild.h"
 #include "Device/Devices.h"
 #include "Device/Status.h"
-#include "Project/IncludeScan.h"
+#include "Frontend/Scan/IncludeScan.h"
 #include "Support/Paths.h"
 #include "Support/Text.h"
+#include "Support/WriteFile.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSwitch.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include <random>
@@ -30,18 +32,22 @@ Expected<DeviceBuild> DeviceBuild::prepare(const Program &Source,
 /// A driver takes neither UTF-16 nor R"( ... )". If a file is such, the driver
 /// gets decoded copies of them all, which lie to each other as the originals
 /// do.
-Error DeviceBuild::mirrorIfEncoded() {
+Expected<std::vector<std::string>> DeviceBuild::mirrorIfEncoded() {
   std::map<std::string, std::string> Texts;
   bool Differs = false;
-  for (const Dependency &Reached : IncludeScan().reachOf(*Source))
+  Reach Files = IncludeScan().reachOf(*Source);
+  AllSource = Text + Source->Text;
+  for (const Dependency &Reached : Files.Paths)
     if (Reached.Is == Dependency::Kind::File &&
         !Reached.Path.starts_with("/dev/"))
       if (auto Bytes = expectedToOptional(readSourceBytes(Reached.Path))) {
         Texts[Reached.Path] = decodeSource(*Bytes);
         Differs |= Texts[Reached.Path] != *Bytes;
+        AllSource += Texts[Reached.Path];
       }
+  std::vector<std::string> Originals;
   if (!Differs)
-    return Error::success();
+    return Originals;
   Mirror = formatv("{0}/{1}-mirror", Folder, Unique);
   StandIns.emplace_back(Mirror, "");
   for (const auto &[Path, Contents] : Texts) {
@@ -50,16 +56,23 @@ Error DeviceBuild::mirrorIfEncoded() {
       return createFileError(Mirror, Failed);
     if (Error Failed = writeFile(Mirror + Path, Contents))
       return Failed;
+    if (std::string Parent = sys::path::parent_path(Path).str();
+        !Files.IsComplete && !is_contained(Originals, Parent))
+      Originals.push_back(Parent);
   }
-  return Error::success();
+  if (!Files.IsComplete) {
+    append_range(Originals, Source->Options.IncludeFolders);
+    Originals.push_back(normalPath(".", Source->Options.Folder));
+  }
+  return Originals;
 }
 
 /// No spelling of a path with a space works on every driver; a link does.
-Error DeviceBuild::addIncludeFolder(StringRef Path) {
+Error DeviceBuild::addIncludeFolder(StringRef Path, StringRef Root) {
   std::string Link = formatv("{0}/{1}-{2}", Folder, Unique, StandIns.size());
-  std::string Seen = Mirror + Path.str();
+  std::string Seen = (Root + Path).str();
   std::error_code Failed =
-      Mirror.empty() ? std::error_code() : sys::fs::create_directories(Seen);
+      Root.empty() ? std::error_code() : sys::fs::create_directories(Seen);
   if (!Failed)
     Failed = sys::fs::create_link(Seen, Link);
   if (Failed)
@@ -87,11 +100,21 @@ Error DeviceBuild::addInclude(StringRef File, const std::string *Contents) {
                            : errorCodeToError(sys::fs::copy_file(Seen, Named)))
       return Failed;
     if (sys::path::has_parent_path(File))
-      if (Error Failed = addIncludeFolder(sys::path::parent_path(File)))
+      if (Error Failed = addIncludeFolder(sys::path::parent_path(File), Mirror))
         return Failed;
   }
   Text += "#include \"" + Named + "\"\n";
   return Error::success();
+}
+
+/// A host gives a vendor's option to that vendor's driver alone.
+static bool takes(const DeviceInfo &Device, StringRef Flag) {
+  StringRef Vendor = StringSwitch<StringRef>(vendorOf(Flag))
+                         .Case("nv", "nvidia")
+                         .Case("qcom", "qualcomm")
+                         .Case("img", "powervr")
+                         .Default(vendorOf(Flag));
+  return StringRef(Device.PlatformName).contains_insensitive(Vendor);
 }
 
 Error DeviceBuild::stage() {
@@ -103,12 +126,14 @@ Error DeviceBuild::stage() {
   // A cached build replays a stale log on PoCL and an empty one on NVIDIA.
   std::random_device Entropy;
   Unique = utohexstr(uint64_t(Entropy()) << 32 | Entropy());
-  Language Lang = Source->language();
-  Options = formatv("-cl-std={0} -DCLCHECK_BUILD_{1}",
-                    Lang.Version == 100 ? "CL1.1" : Lang.Standard, Unique);
+  if (Given.fixesLanguageOf(Source->File))
+    Standard = Source->language().Standard;
+  Options = "-DCLCHECK_BUILD_" + Unique;
   for (const std::string &Flag : Given.Flags)
-    if (StringRef(Device->PlatformName).contains_insensitive(vendorOf(Flag)))
+    if (takes(*Device, Flag))
       Options += " " + Flag;
+  for (const std::string &Word : Given.Verbatim)
+    Options += " " + Word;
 
   for (StringRef Warning : Given.Warnings)
     if (Warning.consume_front("-Wno-") && !Warning.starts_with("error") &&
@@ -118,17 +143,23 @@ Error DeviceBuild::stage() {
           "#pragma clang diagnostic ignored \"-W{0}\"\n",
           Warning);
   Text += Given.macrosAsDirectives();
-  if (Error Failed = mirrorIfEncoded())
-    return Failed;
+  Expected<std::vector<std::string>> Originals = mirrorIfEncoded();
+  if (!Originals)
+    return Originals.takeError();
   for (const std::string &File : Given.ForcedIncludes)
     if (Error Failed = addInclude(File, nullptr))
       return Failed;
   if (Error Failed = addInclude(Source->File, &Source->Text))
     return Failed;
   for (const std::string &Path : Given.IncludeFolders)
-    if (Error Failed = addIncludeFolder(Path))
+    if (Error Failed = addIncludeFolder(Path, Mirror))
       return Failed;
-  return addIncludeFolder(normalPath(".", Given.Folder));
+  if (Error Failed = addIncludeFolder(normalPath(".", Given.Folder), Mirror))
+    return Failed;
+  for (const std::string &Path : *Originals)
+    if (Error Failed = addIncludeFolder(Path, ""))
+      return Failed;
+  return Error::success();
 }
 
 BuildRequest DeviceBuild::request(BuildExtras Extras) const {
@@ -137,6 +168,8 @@ BuildRequest DeviceBuild::request(BuildExtras Extras) const {
   BuildRequest Request{
       Device->Index, Text, Options, Extras.Wanted == Product::Binary,
       Extras.WantsResources && Family != DriverFamily::Oclgrind};
+  if (!Standard.empty())
+    Request.Options += (" -cl-std=" + Standard).str();
   if (ForcesWarnings)
     Request.Options += " -Werror";
   if (Extras.WantsResources && Family == DriverFamily::Nvidia)
@@ -159,16 +192,46 @@ Location DeviceBuild::translate(const Location &Logged) const {
   return {normalPath(Logged.File), Logged.Line, Logged.Column};
 }
 
+std::string DeviceBuild::shortageBehind(const BuildResult &Result) const {
+  // More than PoCL writes for a small kernel.
+  constexpr size_t LeastRoom = 4 << 20;
+  if (Result.Status != BuildStatus::Failed ||
+      any_of(Result.Findings, [](const Finding &Found) {
+        return Found.Level == Severity::Error && Found.At.Line;
+      }))
+    return "";
+  Error Failed = writeFile(Folder + "/room", std::string(LeastRoom, ' '));
+  [[maybe_unused]] std::error_code Kept = sys::fs::remove(Folder + "/room");
+  if (!Failed)
+    return "";
+  return formatv(
+      "failed, and cannot write in {0}: {1}; free some room, or set TMPDIR",
+      sys::path::parent_path(Folder), toString(std::move(Failed)));
+}
+
 std::optional<BuildResult> DeviceBuild::interpret(const BuildReply &Reply,
                                                   StringRef Output) {
   if (std::exchange(ForcesWarnings, false) && Reply.Status == BuildFailure) {
     ForcedLog = Reply.Log;
     return std::nullopt;
   }
+  // The specification has no such value, and NVIDIA and PoCL refuse it.
+  if (Standard == "CL1.0" && Reply.FailedCall == "clBuildProgram") {
+    Standard = "CL1.1";
+    return std::nullopt;
+  }
   BuildResult Result =
       judgeBuild(Reply.FailedCall, Reply.Status,
-                 Reply.Log + "\n" + ForcedLog + "\n" + Output.str());
+                 Reply.Log + "\n" + ForcedLog + "\n" + Output.str(), AllSource);
+  if (std::string Shortage = shortageBehind(Result); !Shortage.empty())
+    return BuildResult{.Target = Device->Name,
+                       .Status = BuildStatus::Crashed,
+                       .Trouble = Shortage};
   Result.Target = Device->Name;
+  if (Result.Status < BuildStatus::Failed && !Standard.empty() &&
+      Standard != Source->language().Standard)
+    Result.Deviation = formatv("refuses -cl-std={0}, so it was given {1}",
+                               Source->language().Standard, Standard);
   Result.Output = Reply.Binary;
   // PoCL gives the same figure for every kernel.
   if (familyOf(*Device) != DriverFamily::Pocl)

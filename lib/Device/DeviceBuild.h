@@ -2,7 +2,6 @@
 #define CLCHECK_DEVICE_DEVICEBUILD_H
 
 #include "Core/Program.h"
-#include "Core/Report.h"
 #include "Device/BuildLog.h"
 #include "Device/Protocol.h"
 
@@ -38,9 +37,12 @@ private:
       : Source(&Source), Device(&Device), Folder(Folder) {}
 
   llvm::Error stage();
-  llvm::Error mirrorIfEncoded();
-  llvm::Error addIncludeFolder(llvm::StringRef Path);
+  /// Returns the folders in which the driver must seek what the copies lack.
+  llvm::Expected<std::vector<std::string>> mirrorIfEncoded();
+  llvm::Error addIncludeFolder(llvm::StringRef Path, llvm::StringRef Root);
   llvm::Error addInclude(llvm::StringRef File, const std::string *Contents);
+  /// Why a failure that names no line is the machine's; empty if it is not.
+  std::string shortageBehind(const BuildResult &Result) const;
   /// The true place; line 0 of the program if it is in none of its files.
   Location translate(const Location &Logged) const;
 
@@ -51,9 +53,13 @@ private:
   /// What the driver is to put before an absolute path; mostly empty.
   std::string Mirror;
   std::string Text;
+  /// The value of -cl-std; empty for none.
+  llvm::StringRef Standard;
   std::string Options;
   /// Paths in Folder, and the user's paths that they stand for.
   std::vector<std::pair<std::string, std::string>> StandIns;
+  /// The text of all of the program's files.
+  std::string AllSource;
   bool ForcesWarnings = false;
   /// The log of the attempt with -Werror, if that failed.
   std::string ForcedLog;

@@ -3,6 +3,7 @@
 
 #include "Device/Protocol.h"
 #include "Support/ChildProcess.h"
+#include "Support/WriteFile.h"
 
 namespace clcheck {
 
@@ -16,11 +17,10 @@ public:
 
   DriverProcess(const DriverProcess &) = delete;
   DriverProcess &operator=(const DriverProcess &) = delete;
-  ~DriverProcess();
 
   ChildProcess &child() { return *Child; }
   /// The process's working directory.
-  llvm::StringRef folder() const { return Folder; }
+  llvm::StringRef folder() const { return Folder.path(); }
 
   void request(BuildRequest Build);
   /// What the driver has written to its standard streams since the last call.
@@ -29,10 +29,11 @@ public:
   std::string describeEnd();
 
 private:
-  DriverProcess(std::string Folder, std::chrono::seconds TimeLimit)
+  DriverProcess(ScratchFolder Folder, std::chrono::seconds TimeLimit)
       : Folder(std::move(Folder)), TimeLimit(TimeLimit) {}
 
-  std::string Folder;
+  /// It outlives the child.
+  ScratchFolder Folder;
   std::chrono::seconds TimeLimit;
   std::unique_ptr<ChildProcess> Child;
   size_t OutputTaken = 0;

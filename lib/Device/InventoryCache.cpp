@@ -1,6 +1,7 @@
 #include "Device/InventoryCache.h"
 #include "Support/Paths.h"
 #include "Support/Wire.h"
+#include "Support/WriteFile.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"

@@ -1,6 +1,8 @@
 #include "Device/ProfileFile.h"
 #include "Core/BuildOptions.h"
 #include "Device/Clinfo.h"
+#include "Support/Encoding.h"
+#include "Support/Json.h"
 #include "Support/Paths.h"
 #include "Support/SourceFiles.h"
 #include "Support/Text.h"
@@ -119,7 +121,7 @@ Expected<Profile> loadProfile(StringRef Name, StringRef Folder) {
   for (auto [File, Text] : BuiltinProfiles)
     if (File.rsplit('.').first == Name)
       return parseProfile(Text);
-  std::string Path = normalPath(Name, Folder);
+  std::string Path = storedPath(Name, Folder);
   if (!Name.contains('/') && !Name.ends_with(".json") && !sys::fs::exists(Path))
     return failure(
         "the profile '{0}' is not known; the choices are: {1}, or a file", Name,

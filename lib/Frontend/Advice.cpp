@@ -1,4 +1,5 @@
 #include "Frontend/Advice.h"
+#include "Frontend/DiagnosticArguments.h"
 #include "clang/Basic/DiagnosticLex.h"
 #include "clang/Basic/DiagnosticParse.h"
 #include "clang/Basic/DiagnosticSema.h"
@@ -120,22 +121,26 @@ bool suggestsMissingContext(const CompilerDiagnostic &Said) {
       Said.Id);
 }
 
-std::string adviceFor(const CompilerDiagnostic &Said, StringRef Line,
-                      size_t Column) {
-  StringRef Message = Said.Found.Message;
+static bool pointsToPrivate(QualType Type) {
+  return Type->isPointerType() &&
+         Type->getPointeeType().getAddressSpace() == LangAS::opencl_private;
+}
+
+std::string adviceFor(const CompilerDiagnostic &Said, const Diagnostic &Info,
+                      StringRef Line, size_t Column) {
   switch (Said.Id) {
   case diag::err_opencl_global_invalid_addr_space:
     return "write '__constant' before it, and give it a value; data that "
            "changes belongs in a buffer argument";
   case diag::err_opencl_function_variable:
-    return Message.contains("local")
+    return stringArgument(Info, 1) == "local"
                ? "declare it in the kernel, and pass it here as a '__local' "
                  "pointer"
                : "";
   case diag::err_kernel_arg_address_space:
     return "write '__global' before the type, as in '__global float *data'";
   case diag::err_typecheck_incompatible_address_space:
-    return Message.contains("__private")
+    return hasTypeArgument(Info, pointsToPrivate)
                ? "a pointer points to private memory unless it names an "
                  "address "
                  "space; write the same one on both sides, as in '__global "
@@ -145,7 +150,8 @@ std::string adviceFor(const CompilerDiagnostic &Said, StringRef Line,
   case diag::err_ovl_no_viable_function_in_call:
     return adviseOnCall(Said.Token, Line.substr(Column));
   case diag::err_opencl_scalar_type_rank_greater_than_vector_type:
-    return Message.contains("'double'")
+    return hasTypeArgument(Info,
+                           [](QualType Type) { return Type->isDoubleType(); })
                ? "a literal without 'f' is a double; write 2.0f for 2.0"
                : "";
   case diag::err_undeclared_var_use:
@@ -154,9 +160,9 @@ std::string adviceFor(const CompilerDiagnostic &Said, StringRef Line,
   case diag::err_unknown_typename_suggest:
     return adviseOnName(Said.Token);
   case diag::err_pp_file_not_found:
-    return llvm::Regex("^'(assert|float|limits|math|std(bool|def|int|io|lib)|"
-                       "string)[.]h'")
-                   .match(Message)
+    return llvm::Regex("^(assert|float|limits|math|std(bool|def|int|io|lib)|"
+                       "string)[.]h$")
+                   .match(stringArgument(Info, 0))
                ? "OpenCL C has no standard headers; its functions and limits "
                  "are built in"
                : "";

@@ -8,7 +8,8 @@ namespace clcheck {
 /// What to write instead, for a common mistake that Clang words obscurely; else
 /// empty. Line is the source from the start of the diagnostic's line, and
 /// Column counts from 0.
-std::string adviceFor(const CompilerDiagnostic &Said, llvm::StringRef Line,
+std::string adviceFor(const CompilerDiagnostic &Said,
+                      const clang::Diagnostic &Info, llvm::StringRef Line,
                       size_t Column);
 
 /// Whether the error may only mean that the host passes options or joins files.

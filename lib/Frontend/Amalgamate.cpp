@@ -91,7 +91,6 @@ Error Amalgam::include(const std::string &File) {
 }
 
 Error Amalgam::append(const std::string &File, StringRef Contents) {
-  Contents.consume_front(Bom);
   SourceText Lines(Contents.str());
   Contents = Lines.text();
   SmallVector<scan::Token> Tokens;

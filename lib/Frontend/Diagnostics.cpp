@@ -1,8 +1,10 @@
 #include "Frontend/Diagnostics.h"
 #include "Core/Extensions.h"
 #include "Frontend/Advice.h"
+#include "Frontend/DiagnosticArguments.h"
 #include "Frontend/Locations.h"
 #include "clang/AST/ASTContext.h"
+#include "clang/Basic/DiagnosticLex.h"
 #include "clang/Basic/DiagnosticParse.h"
 #include "clang/Basic/DiagnosticSema.h"
 #include "clang/Frontend/CompilerInstance.h"
@@ -21,15 +23,77 @@ static bool namesLocalMemory(const Diagnostic &Info,
       Function = cast<FunctionDecl>(Next);
   if (!Function)
     return false;
-  SmallString<128> Message;
-  Info.FormatDiagnostic(Message);
+  auto Name = DeclarationName::getFromOpaqueInteger(Info.getRawArg(0));
   return llvm::any_of(Function->decls(), [&](const Decl *Candidate) {
     const auto *Variable = dyn_cast<VarDecl>(Candidate);
-    return Variable &&
-           Message.starts_with("variable '" + Variable->getNameAsString() +
-                               "'") &&
+    return Variable && Variable->getDeclName() == Name &&
            Variable->getType().getAddressSpace() == LangAS::opencl_local;
   });
+}
+
+bool CompilerDiagnostic::isMissingHeader() const {
+  return llvm::is_contained<unsigned>(
+      {diag::err_pp_file_not_found, diag::err_pp_file_not_found_typo_not_fatal,
+       diag::err_pp_file_not_found_angled_include_not_fatal},
+      Id);
+}
+
+bool CompilerDiagnostic::isUndeclared() const {
+  return llvm::is_contained<unsigned>(
+      {diag::err_undeclared_var_use, diag::err_undeclared_var_use_suggest,
+       diag::err_undeclared_use, diag::err_undeclared_use_suggest,
+       diag::ext_implicit_function_decl_c99},
+      Id);
+}
+
+static Need needBehind(const CompilerDiagnostic &Said, const Diagnostic &Info,
+                       unsigned Version) {
+  Need OfName{facilityProviding(Said.Token), "'" + Said.Token + "'",
+              Said.Token};
+  Need OfHalf{facilityNamed("cl_khr_fp16"), "a value of type 'half'", "half"};
+  switch (Said.Id) {
+  case diag::err_half_const_requires_fp16:
+    return OfHalf;
+  case diag::err_opencl_cast_to_half:
+  case diag::err_opencl_half_declaration:
+  case diag::err_opencl_half_load_store:
+  case diag::err_opencl_invalid_param:
+  case diag::err_opencl_invalid_return:
+    return hasTypeArgument(
+               Info,
+               [](QualType Type) {
+                 return Type->getPointeeOrArrayElementType()->isHalfType();
+               })
+               ? OfHalf
+               : Need();
+  case diag::err_opencl_requires_extension:
+    // Such as "cl_khr_fp64 and __opencl_c_fp64".
+    return {facilityNamed(stringArgument(Info, 2).split(' ').first),
+            OfName.What, "requires"};
+  case diag::err_opencl_global_invalid_addr_space:
+    if (Version < 300 || stringArgument(Info, 1) != "constant")
+      return {};
+    return {facilityNamed("__opencl_c_program_scope_global_variables"),
+            "a program-scope variable outside __constant", "must reside"};
+  case diag::err_blocks_disable:
+    return {facilityNamed("__opencl_c_device_enqueue"), "a block", "blocks"};
+  case diag::err_opencl_unknown_type_specifier:
+  case diag::err_unknown_typename:
+  case diag::err_unknown_typename_suggest:
+    return OfName;
+  default:
+    return Said.isUndeclared() ? OfName : Need();
+  }
+}
+
+/// A built-in's overloads would each bring a note that shows nothing.
+static bool isOverloadNote(unsigned Id) {
+  return llvm::is_contained<unsigned>(
+      {diag::note_ovl_candidate, diag::note_ovl_candidate_arity,
+       diag::note_ovl_candidate_arity_one, diag::note_ovl_candidate_bad_conv,
+       diag::note_ovl_candidate_bad_addrspace,
+       diag::note_ovl_candidate_bad_cvr},
+      Id);
 }
 
 bool DiagnosticCollector::isWrong(const Diagnostic &Info) const {
@@ -63,7 +127,8 @@ Location DiagnosticCollector::placeOf(const Diagnostic &Info) const {
 }
 
 void DiagnosticCollector::advise(CompilerDiagnostic &Said,
-                                 const SourceManager &Sources) {
+                                 const Diagnostic &Info) {
+  const SourceManager &Sources = Info.getSourceManager();
   auto [File, Offset] = Sources.getDecomposedLoc(Sources.getFileLoc(Said.At));
   size_t Column = Sources.getColumnNumber(File, Offset) - 1;
   StringRef Line = Sources.getBufferData(File).substr(Offset - Column);
@@ -71,8 +136,8 @@ void DiagnosticCollector::advise(CompilerDiagnostic &Said,
   std::string Advice =
       adviceOnCharacter(Sources.getBufferData(Spelled).substr(SpelledAt));
   if (Advice.empty() && Said.Found.Level == Severity::Error)
-    Advice =
-        adviceFor(Said, Line.substr(0, Line.find_first_of("\r\n")), Column);
+    Advice = adviceFor(Said, Info, Line.substr(0, Line.find_first_of("\r\n")),
+                       Column);
   if (Advice.empty() && suggestsMissingContext(Said) &&
       !std::exchange(HasHinted, true))
     Advice =
@@ -91,8 +156,7 @@ void DiagnosticCollector::HandleDiagnostic(DiagnosticsEngine::Level Level,
   Info.FormatDiagnostic(Message);
   Location At = placeOf(Info);
   if (Level == DiagnosticsEngine::Note) {
-    // A built-in's overloads would each bring a note that shows nothing.
-    if (!DroppedLast && At.Line && !Message.starts_with("candidate function"))
+    if (!DroppedLast && At.Line && !isOverloadNote(Info.getID()))
       Collected.back().Found.note(At, "{0}", Message);
     return;
   }
@@ -123,7 +187,11 @@ void DiagnosticCollector::HandleDiagnostic(DiagnosticsEngine::Level Level,
           .note(Places.locate(Spelled), "expanded from macro '{0}'",
                 Lexer::getImmediateMacroName(Next.At, Sources, Lang))
           .anchor();
-    advise(Next, Sources);
+    advise(Next, Info);
+    Next.Lacks = needBehind(Next, Info, Lang.getOpenCLCompatibleVersion());
+    Next.Found.RestsOnProfile =
+        Next.Lacks.Of &&
+        !Next.Lacks.Of->isSupported(Device, Lang.getOpenCLCompatibleVersion());
   }
   Collected.push_back(std::move(Next));
 }

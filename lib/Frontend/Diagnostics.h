@@ -1,6 +1,7 @@
 #ifndef CLCHECK_FRONTEND_DIAGNOSTICS_H
 #define CLCHECK_FRONTEND_DIAGNOSTICS_H
 
+#include "Core/Extensions.h"
 #include "Core/Finding.h"
 #include "Core/Profile.h"
 #include "clang/Basic/Diagnostic.h"
@@ -11,6 +12,16 @@ class CompilerInstance;
 
 namespace clcheck {
 
+/// An optional part of the language, and how some code uses it.
+struct Need {
+  /// Null for none.
+  const Facility *Of = nullptr;
+  /// A phrase for what is used, such as "'double'".
+  std::string What;
+  /// Occurs in what compilers say about this use when it is not allowed.
+  std::string Keyword;
+};
+
 struct CompilerDiagnostic {
   Finding Found;
   /// One of clang::diag.
@@ -18,6 +29,12 @@ struct CompilerDiagnostic {
   clang::SourceLocation At;
   /// The token that it points at, after macro expansion.
   std::string Token;
+  /// What would make the code right, if it is enabled and supported.
+  Need Lacks;
+
+  bool isMissingHeader() const;
+  /// Of a name that nothing declares.
+  bool isUndeclared() const;
 };
 
 /// Turns Clang's diagnostics into findings, except those known to be wrong.
@@ -34,7 +51,7 @@ public:
 
 private:
   bool isWrong(const clang::Diagnostic &Info) const;
-  void advise(CompilerDiagnostic &Said, const clang::SourceManager &Sources);
+  void advise(CompilerDiagnostic &Said, const clang::Diagnostic &Info);
   Location placeOf(const clang::Diagnostic &Info) const;
 
   const clang::CompilerInstance &Compiler;

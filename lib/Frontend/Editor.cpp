@@ -87,12 +87,10 @@ std::optional<Edit> Editor::insertAfter(SourceRange Tokens, StringRef Text) {
   return Made;
 }
 
-/// Where the line that holds Offset begins. The first begins after a BOM.
+/// Where the line that holds Offset begins.
 static unsigned lineStart(StringRef Text, unsigned Offset) {
   size_t Break = Text.take_front(Offset).find_last_of("\r\n");
-  if (Break != StringRef::npos)
-    return Break + 1;
-  return Text.starts_with(Bom) ? Bom.size() : 0;
+  return Break == StringRef::npos ? 0 : Break + 1;
 }
 
 /// Steps up over the comments that touch the line at Start. One at the very top

@@ -1,5 +1,6 @@
 #include "Frontend/Invocation.h"
 #include "Core/Extensions.h"
+#include "Frontend/Locations.h"
 #include "Support/Paths.h"
 #include "clang/Basic/MacroBuilder.h"
 #include "clang/Basic/TargetInfo.h"
@@ -43,7 +44,8 @@ static std::vector<StringRef> capabilities(const Profile &Device,
 /// Clang is told to target SPIR, which accepts every vendor's inline assembly.
 /// The prelude makes its macros those of the profile.
 static std::string prelude(const Profile &Device, unsigned Version,
-                           Declarations Builtins) {
+                           Declarations Builtins,
+                           ArrayRef<const Facility *> Granted) {
   std::string Text = "#pragma clang system_header\n";
   auto Define = [&](StringRef Name, StringRef Value) {
     Text += formatv("#ifndef {0}\n#define {0} {1}\n#endif\n", Name, Value);
@@ -61,7 +63,13 @@ static std::string prelude(const Profile &Device, unsigned Version,
   for (StringRef Name :
        {"__SPIR", "__SPIR__", "__SPIR64", "__SPIR64__", "__CUDA_ARCH__"})
     Text += formatv("#undef {0}\n", Name);
-  if (Device.has("__opencl_c_images"))
+  // The code must take the branches that it takes on the device.
+  for (const Facility *Lacked : Granted)
+    for (StringRef Name : {Lacked->Extension, Lacked->Feature})
+      if (!Name.empty())
+        Text += formatv("#undef {0}\n", Name);
+  if (Device.has("__opencl_c_images") &&
+      !is_contained(Granted, facilityNamed("__opencl_c_images")))
     Define("__IMAGE_SUPPORT__", "1");
   else
     Text += "#undef __IMAGE_SUPPORT__\n";
@@ -174,14 +182,14 @@ std::vector<std::string> compilerArguments(const Program &Source,
 IntrusiveRefCntPtr<vfs::FileSystem>
 compilerFileSystem(IntrusiveRefCntPtr<vfs::FileSystem> UsersFiles,
                    const Program &Source, const Profile &Device,
-                   Declarations Builtins) {
+                   Declarations Builtins, ArrayRef<const Facility *> Granted) {
   auto Carried = makeIntrusiveRefCnt<vfs::InMemoryFileSystem>();
   for (const BuiltinHeader &Header : BuiltinHeaders)
     Carried->addFile(BuiltinFolder + "/" + Header.Name, 0,
                      MemoryBuffer::getMemBuffer(Header.Text));
   Carried->addFile(BuiltinFolder + "/" + PreludeName, 0,
-                   MemoryBuffer::getMemBufferCopy(
-                       prelude(Device, Source.language().Version, Builtins)));
+                   MemoryBuffer::getMemBufferCopy(prelude(
+                       Device, Source.language().Version, Builtins, Granted)));
   auto Files =
       makeIntrusiveRefCnt<vfs::OverlayFileSystem>(std::move(UsersFiles));
   Files->pushOverlay(Carried);

@@ -3,6 +3,7 @@
 
 // Turns a program and a profile into what Clang's front end is given.
 
+#include "Core/Extensions.h"
 #include "Core/Profile.h"
 #include "Core/Program.h"
 #include "llvm/Support/VirtualFileSystem.h"
@@ -12,9 +13,6 @@ class CompilerInstance;
 } // namespace clang
 
 namespace clcheck {
-
-/// Where the headers carried in the binary appear.
-inline constexpr llvm::StringLiteral BuiltinFolder = "/clcheck-builtin";
 
 enum class Declarations : uint8_t {
   /// Built-ins come from Clang's table as they are named, which is quick.
@@ -34,11 +32,13 @@ std::vector<std::string> compilerArguments(const Program &Source,
 /// and built-ins.
 void addVendorTarget(clang::CompilerInstance &Compiler, const Profile &Device);
 
-/// The user's files, plus BuiltinFolder.
+/// The user's files, plus BuiltinFolder. Granted are those of the profile's
+/// facilities that are to work, and have no macro.
 llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem>
 compilerFileSystem(llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> UsersFiles,
                    const Program &Source, const Profile &Device,
-                   Declarations Builtins);
+                   Declarations Builtins,
+                   llvm::ArrayRef<const Facility *> Granted);
 
 } // namespace clcheck
 

@@ -52,8 +52,13 @@ bool Locator::isUserCode(SourceLocation At) const {
   if (At.isInvalid())
     return false;
   SourceLocation InFile = Sources.getFileLoc(At);
-  return !Sources.isInSystemHeader(InFile) &&
-         !Sources.isInPredefinedFile(InFile);
+  if (Sources.isInPredefinedFile(InFile))
+    return false;
+  // OpenCL C has no libraries, so a header that only calls itself a system
+  // header is the user's, and its kernels are launched like any others.
+  return !Sources.isInSystemHeader(InFile) ||
+         (Lang.OpenCL &&
+          !Sources.getFilename(InFile).starts_with(BuiltinFolder));
 }
 
 } // namespace clcheck

@@ -10,6 +10,9 @@ class LangOptions;
 
 namespace clcheck {
 
+/// Where the headers carried in the binary appear.
+inline constexpr llvm::StringLiteral BuiltinFolder = "/clcheck-builtin";
+
 /// Translates Clang's source locations. Inside a macro's body, the place is
 /// that of the macro's use.
 class Locator {
@@ -23,7 +26,8 @@ public:
   /// The text as it is written, on one line and cut to a readable length.
   std::string textOf(clang::SourceRange Span) const;
 
-  /// False for the carried headers and the command line's macros.
+  /// False for the carried headers, a host's system headers, and the command
+  /// line's macros.
   bool isUserCode(clang::SourceLocation At) const;
 
 private:

@@ -146,6 +146,10 @@ std::unique_ptr<LoweredProgram> lower(ParsedProgram &Parsed,
   Generator->HandleTranslationUnit(Parsed.context());
   if (Diagnostics.hasErrorOccurred())
     return nullptr;
+  for (const FunctionDecl *Kernel : Kernels)
+    Lowered->Kernels[Kernel] =
+        Generator->GetModule()->getFunction(Generator->GetMangledName(
+            GlobalDecl(Kernel, KernelReferenceKind::Kernel)));
   Lowered->Module = Generator->ReleaseModule();
   Lowered->HasLooseTypes = hasLooseTypes(Parsed.context());
   describeVariables(*Lowered, Parsed);

@@ -1,5 +1,6 @@
 #include "Frontend/ParsedHost.h"
-#include "Frontend/NolintComments.h"
+#include "Frontend/Comments.h"
+#include "Support/Encoding.h"
 #include "Support/Paths.h"
 #include "Support/Text.h"
 #include "clang/AST/ASTConsumer.h"
@@ -58,13 +59,13 @@ protected:
 } // namespace
 
 static Expected<std::shared_ptr<CompilerInvocation>>
-invocationFor(const Program &Source) {
+invocationFor(const Program &Source, ArrayRef<std::string> Command) {
   Expected<std::string> Resources = helperPath("../lib/clcheck");
   if (!Resources)
     return Resources.takeError();
   std::string Folder = normalPath(".", Source.Options.Folder);
   std::vector<std::string> Words =
-      tooling::getClangStripDependencyFileAdjuster()(Source.HostCommand,
+      tooling::getClangStripDependencyFileAdjuster()(Command.vec(),
                                                      Source.File);
   // From there, Clang finds the system's C++ library.
   Words[0] = StringRef(Words[0]).contains("++") ? "/usr/bin/clang++"
@@ -106,15 +107,16 @@ invocationFor(const Program &Source) {
 }
 
 ParsedHost::ParsedHost(const Program &Source)
-    : Files(llvm::makeIntrusiveRefCnt<RecordingFiles>(Source)) {}
+    : Files(llvm::makeIntrusiveRefCnt<TrackedFiles>(Source, decodeText)) {}
 
 ParsedHost::~ParsedHost() {
   if (Action)
     Action->EndSourceFile();
 }
 
-Expected<std::unique_ptr<ParsedHost>> ParsedHost::parse(const Program &Source) {
-  auto Invocation = invocationFor(Source);
+Expected<std::unique_ptr<ParsedHost>>
+ParsedHost::parse(const Program &Source, ArrayRef<std::string> Command) {
+  auto Invocation = invocationFor(Source, Command);
   if (!Invocation)
     return Invocation.takeError();
   std::unique_ptr<ParsedHost> Parsed(new ParsedHost(Source));
@@ -128,12 +130,12 @@ Expected<std::unique_ptr<ParsedHost>> ParsedHost::parse(const Program &Source) {
       !Parse->BeginSourceFile(Compiler, Compiler.getFrontendOpts().Inputs[0]))
     return failure("Clang could not start: {0}", Parsed->FirstError);
   Parsed->Action = std::move(Parse);
-  NolintComments Comments(Compiler.getPreprocessor());
+  CommentCollector Comments(Compiler.getPreprocessor());
   if (llvm::Error Failed = Parsed->Action->Execute())
     return Failed;
   if (!Parsed->FirstError.empty())
     return failure("{0}", Parsed->FirstError);
-  Parsed->Nolints = Comments.read(Parsed->locator());
+  Parsed->Nolints = Comments.suppressions(Parsed->locator());
   return Parsed;
 }
 

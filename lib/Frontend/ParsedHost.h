@@ -1,8 +1,9 @@
 #ifndef CLCHECK_FRONTEND_PARSEDHOST_H
 #define CLCHECK_FRONTEND_PARSEDHOST_H
 
+#include "Core/Suppression.h"
 #include "Frontend/Locations.h"
-#include "Frontend/RecordingFiles.h"
+#include "Frontend/TrackedFiles.h"
 
 namespace clang {
 class ASTContext;
@@ -16,9 +17,10 @@ namespace clcheck {
 /// The AST of a file of C or C++, without the bodies of library functions.
 class ParsedHost {
 public:
-  /// Fails with Clang's first error. Warnings are the compiler's business.
+  /// Command is the compiler's. Fails with Clang's first error; warnings are
+  /// the compiler's business. Source must outlive the result.
   static llvm::Expected<std::unique_ptr<ParsedHost>>
-  parse(const Program &Source);
+  parse(const Program &Source, llvm::ArrayRef<std::string> Command);
   ~ParsedHost();
 
   clang::ASTContext &context() const;
@@ -30,7 +32,7 @@ public:
 private:
   explicit ParsedHost(const Program &Source);
 
-  llvm::IntrusiveRefCntPtr<RecordingFiles> Files;
+  llvm::IntrusiveRefCntPtr<TrackedFiles> Files;
   std::string FirstError;
   std::unique_ptr<clang::CompilerInstance> Compiler;
   std::unique_ptr<clang::FrontendAction> Action;

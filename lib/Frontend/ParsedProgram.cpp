@@ -1,6 +1,5 @@
 #include "Frontend/ParsedProgram.h"
-#include "Core/Extensions.h"
-#include "Frontend/NolintComments.h"
+#include "Frontend/Comments.h"
 #include "Frontend/TokenWatch.h"
 #include "Support/Paths.h"
 #include "Support/Text.h"
@@ -26,6 +25,19 @@ public:
     Seen.Skipped.push_back(Lines);
   }
 
+  void InclusionDirective(SourceLocation, const Token &, StringRef, bool,
+                          CharSourceRange, OptionalFileEntryRef File, StringRef,
+                          StringRef, const Module *, bool,
+                          SrcMgr::CharacteristicKind) override {
+    if (File)
+      ++Seen.Entries[&File->getFileEntry()];
+  }
+
+  void FileSkipped(const FileEntryRef &File, const Token &,
+                   SrcMgr::CharacteristicKind) override {
+    --Seen.Entries[&File.getFileEntry()];
+  }
+
   void MacroExpands(const Token &, const MacroDefinition &Macro, SourceRange,
                     const MacroArgs *) override {
     if (Macro.getMacroInfo()->isVariadic())
@@ -45,11 +57,13 @@ private:
 
 class DeclRecorder final : public ASTConsumer {
 public:
-  explicit DeclRecorder(std::vector<Decl *> &Decls) : Decls(Decls) {}
+  /// Parsing ends once Watched has an error. It may be null.
+  DeclRecorder(std::vector<Decl *> &Decls, const DiagnosticsEngine *Watched)
+      : Decls(Decls), Watched(Watched) {}
 
   bool HandleTopLevelDecl(DeclGroupRef Group) override {
     llvm::append_range(Decls, Group);
-    return true;
+    return !Watched || !Watched->hasUncompilableErrorOccurred();
   }
   void HandleInlineFunctionDefinition(FunctionDecl *Function) override {
     Decls.push_back(Function);
@@ -60,28 +74,36 @@ public:
 
 private:
   std::vector<Decl *> &Decls;
+  const DiagnosticsEngine *Watched;
 };
 
 class ParseAction final : public ASTFrontendAction {
 public:
-  explicit ParseAction(std::vector<Decl *> &Decls) : Decls(Decls) {}
+  ParseAction(std::vector<Decl *> &Decls, bool EndsAtError)
+      : Decls(Decls), EndsAtError(EndsAtError) {}
 
 protected:
-  std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &,
+  std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &Compiler,
                                                  StringRef) override {
-    return std::make_unique<DeclRecorder>(Decls);
+    return std::make_unique<DeclRecorder>(
+        Decls, EndsAtError ? &Compiler.getDiagnostics() : nullptr);
   }
 
 private:
   std::vector<Decl *> &Decls;
+  bool EndsAtError;
 };
 
 } // namespace
 
-ParsedProgram::ParsedProgram(const Program &Source, const Profile &Device)
-    : Source(Source), Device(Device),
+ParsedProgram::ParsedProgram(const Reading &Way)
+    : Source(Way.Source), Device(Way.Device), Assumed(Device),
+      Triple(Way.Triple), Granted(Way.Granted), IsTentative(Way.IsTentative),
       Compiler(std::make_unique<CompilerInstance>()),
-      Collector(*Compiler, Source.File, Device) {}
+      Collector(*Compiler, Source.File, Device) {
+  for (const Facility *Lacked : Granted)
+    Assumed.Capabilities.insert(Lacked->macroIn(300).str());
+}
 
 ParsedProgram::~ParsedProgram() {
   if (Action)
@@ -91,7 +113,7 @@ ParsedProgram::~ParsedProgram() {
 llvm::Error ParsedProgram::run(Declarations Builtins,
                                llvm::function_ref<void()> BeforeParsing) {
   std::vector<std::string> Arguments =
-      compilerArguments(Source, Device, Builtins, Triple);
+      compilerArguments(Source, Assumed, Builtins, Triple);
   Arguments.push_back(Source.File);
   std::vector<const char *> Pointers;
   Pointers.reserve(Arguments.size());
@@ -113,14 +135,14 @@ llvm::Error ParsedProgram::run(Declarations Builtins,
       Source.File,
       llvm::MemoryBuffer::getMemBuffer(Source.Text, Source.File).release());
   Compiler->setVirtualFileSystem(
-      compilerFileSystem(Files, Source, Device, Builtins));
+      compilerFileSystem(Files, Source, Assumed, Builtins, Granted));
   Compiler->createDiagnostics(&Collector, /*ShouldOwnClient=*/false);
   Compiler->createFileManager();
   // Makes the main file known even if it is a pipe or does not exist.
   Compiler->getFileManager().getVirtualFileRef(
       Source.File, static_cast<off_t>(Source.Text.size()), 0);
 
-  auto Parse = std::make_unique<ParseAction>(TopLevel);
+  auto Parse = std::make_unique<ParseAction>(TopLevel, IsTentative);
   if (!Compiler->createTarget())
     return Refusal();
   if (Triple.empty())
@@ -133,15 +155,16 @@ llvm::Error ParsedProgram::run(Declarations Builtins,
   watchTokens(Compiler->getPreprocessor(), /*ForLint=*/Triple.empty());
   if (BeforeParsing)
     BeforeParsing();
-  NolintComments Comments(Compiler->getPreprocessor());
+  CommentCollector Comments(Compiler->getPreprocessor());
   llvm::Error Failed = Action->Execute();
-  Nolints = Comments.read(locator());
+  Nolints = Comments.suppressions(locator());
+  Launches = Comments.launchComments();
   return Failed;
 }
 
 bool ParsedProgram::lacksDeclarations() const {
   return llvm::any_of(diagnostics(), [&](const CompilerDiagnostic &Said) {
-    if (!StringRef(Said.Found.Message).starts_with("use of undeclared"))
+    if (!Said.isUndeclared())
       return false;
     const Facility *Provider = facilityProviding(Said.Token);
     return Provider ? Provider->isSupported(Device, Source.language().Version)
@@ -150,14 +173,14 @@ bool ParsedProgram::lacksDeclarations() const {
   });
 }
 
-Expected<std::unique_ptr<ParsedProgram>>
-ParsedProgram::parse(const Program &Source, const Profile &Device,
-                     StringRef Triple) {
+ParsedProgram::Result ParsedProgram::read(const Reading &Way) {
   std::unique_ptr<ParsedProgram> Parsed;
   for (Declarations Builtins :
        {Declarations::OnDemand, Declarations::Complete}) {
-    Parsed.reset(new ParsedProgram(Source, Device));
-    Parsed->Triple = Triple;
+    // Clang's table goes by macros, and what is granted has none.
+    if (Builtins == Declarations::OnDemand && !Way.Granted.empty())
+      continue;
+    Parsed.reset(new ParsedProgram(Way));
     if (llvm::Error Failed = Parsed->run(Builtins))
       return Failed;
     if (!Parsed->lacksDeclarations())
@@ -169,7 +192,7 @@ ParsedProgram::parse(const Program &Source, const Profile &Device,
 void ParsedProgram::complete(const Program &Source, const Profile &Device,
                              Declarations Builtins, const Location &At,
                              std::unique_ptr<CodeCompleteConsumer> Consumer) {
-  ParsedProgram Parsed(Source, Device);
+  ParsedProgram Parsed({Source, Device.adjustedBy(Source.Options.Extensions)});
   CompilerInstance &Compiler = *Parsed.Compiler;
   consumeError(Parsed.run(Builtins, [&] {
     // Clang still parses the body that holds the place.
@@ -186,6 +209,21 @@ ASTContext &ParsedProgram::context() const { return Compiler->getASTContext(); }
 
 Locator ParsedProgram::locator() const {
   return {Compiler->getSourceManager(), Compiler->getLangOpts()};
+}
+
+std::vector<LineRange> ParsedProgram::inactiveLines() const {
+  const SourceManager &Sources = Compiler->getSourceManager();
+  std::vector<LineRange> Lines;
+  for (SourceRange Code : Seen.Skipped) {
+    FileID File = Sources.getFileID(Code.getBegin());
+    unsigned Entries = Seen.Entries.lookup(Sources.getFileEntryForID(File)) +
+                       (File == Sources.getMainFileID());
+    if (Entries == 1 && locator().isUserCode(Code.getBegin()))
+      Lines.push_back({normalPath(Sources.getFilename(Code.getBegin())),
+                       Sources.getSpellingLineNumber(Code.getBegin()),
+                       Sources.getSpellingLineNumber(Code.getEnd())});
+  }
+  return Lines;
 }
 
 bool ParsedProgram::mentions(StringRef Text) const {

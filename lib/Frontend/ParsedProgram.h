@@ -1,10 +1,11 @@
 #ifndef CLCHECK_FRONTEND_PARSEDPROGRAM_H
 #define CLCHECK_FRONTEND_PARSEDPROGRAM_H
 
+#include "Frontend/Comments.h"
 #include "Frontend/Diagnostics.h"
 #include "Frontend/Invocation.h"
 #include "Frontend/Locations.h"
-#include "Frontend/RecordingFiles.h"
+#include "Frontend/TrackedFiles.h"
 #include "llvm/ADT/SetVector.h"
 
 namespace clang {
@@ -29,14 +30,26 @@ struct Directives {
   llvm::SetVector<clang::SourceLocation> VariadicMacros;
   /// What #if has left out.
   std::vector<clang::SourceRange> Skipped;
+  /// How often each file was entered.
+  llvm::DenseMap<const clang::FileEntry *, unsigned> Entries;
 };
 
-/// A program's AST and what Clang said about it. The program and the profile
-/// must outlive it.
+/// An error that went away when Clang was allowed what the profile lacks.
+struct Rejection {
+  Finding Error;
+  Need Lacks;
+};
+
+/// A program's AST and what Clang said about it.
 class ParsedProgram {
 public:
   /// Compile errors are diagnostics; this fails only if Clang cannot run.
   /// Triple is the machine to generate code for, or empty for lint.
+  ///
+  /// Drivers take more than they list, and some take a later language than 1.2
+  /// unasked. So a program that has errors is read again with the facilities
+  /// that it lacks, and, if nothing fixes its language, as a later one. Such a
+  /// reading counts only if it has no error at all.
   static llvm::Expected<std::unique_ptr<ParsedProgram>>
   parse(const Program &Source, const Profile &Device,
         llvm::StringRef Triple = "");
@@ -48,6 +61,7 @@ public:
                        std::unique_ptr<clang::CodeCompleteConsumer> Consumer);
   ~ParsedProgram();
 
+  /// Its language is the one that it was read as.
   const Program &source() const { return Source; }
   const Profile &profile() const { return Device; }
   clang::CompilerInstance &compiler() const { return *Compiler; }
@@ -59,6 +73,13 @@ public:
   }
   /// Warnings that -Werror made errors do not count: their AST is whole.
   bool hasErrors() const;
+  /// For each facility that the program was granted, at least one.
+  llvm::ArrayRef<Rejection> rejections() const { return Rejections; }
+  /// Empty unless it was read as a later language than the default. Then these
+  /// are its errors in the default one, the most telling first.
+  llvm::ArrayRef<Finding> errorsInDefaultLanguage() const {
+    return DefaultLanguageErrors;
+  }
   /// In source order.
   llvm::ArrayRef<ExtensionPragma> pragmas() const { return Seen.Pragmas; }
   /// The names in the definitions of those that are expanded, once each.
@@ -66,9 +87,13 @@ public:
     return Seen.VariadicMacros.getArrayRef();
   }
   const std::vector<Suppression> &suppressions() const { return Nolints; }
+  llvm::ArrayRef<SourceComment> launchComments() const { return Launches; }
   llvm::ArrayRef<clang::SourceRange> skippedCode() const {
     return Seen.Skipped;
   }
+  /// The same by the lines of the files on disk. A file that is included more
+  /// than once has none, since each time may skip another part.
+  std::vector<LineRange> inactiveLines() const;
   std::vector<Dependency> dependencies() const { return Files->dependencies(); }
   /// Whether one of the user's files has this text, be it in a comment or under
   /// an #if that is false.
@@ -77,22 +102,48 @@ public:
   llvm::ArrayRef<clang::Decl *> topLevelDecls() const { return TopLevel; }
 
 private:
-  ParsedProgram(const Program &Source, const Profile &Device);
+  /// One way to read a program.
+  struct Reading {
+    Program Source;
+    Profile Device;
+    llvm::StringRef Triple;
+    std::vector<const Facility *> Granted;
+    /// It is of no use if it has an error, so it ends at the first.
+    bool IsTentative = false;
+  };
+  using Result = llvm::Expected<std::unique_ptr<ParsedProgram>>;
+
+  explicit ParsedProgram(const Reading &Way);
+  static Result read(const Reading &Way);
+  /// Grants what the errors ask for, and returns the last reading. Null if
+  /// there is nothing to grant.
+  static std::unique_ptr<ParsedProgram>
+  readWithGrants(Reading Way, const ParsedProgram &Failed);
   llvm::Error run(Declarations Builtins,
                   llvm::function_ref<void()> BeforeParsing = nullptr);
   bool lacksDeclarations() const;
+  std::vector<Finding> errors() const;
+  /// Of facilities that are not granted yet.
+  std::vector<Rejection> grantableErrors() const;
 
-  const Program &Source;
-  const Profile &Device;
+  Program Source;
+  Profile Device;
+  /// Device, and what is granted.
+  Profile Assumed;
   llvm::StringRef Triple;
-  llvm::IntrusiveRefCntPtr<RecordingFiles> Files =
-      llvm::makeIntrusiveRefCnt<RecordingFiles>(Source);
+  std::vector<const Facility *> Granted;
+  bool IsTentative;
+  llvm::IntrusiveRefCntPtr<TrackedFiles> Files =
+      llvm::makeIntrusiveRefCnt<TrackedFiles>(Source, decodeSource);
   std::unique_ptr<clang::CompilerInstance> Compiler;
   DiagnosticCollector Collector;
   std::unique_ptr<clang::FrontendAction> Action;
   Directives Seen;
   std::vector<Suppression> Nolints;
+  std::vector<SourceComment> Launches;
   std::vector<clang::Decl *> TopLevel;
+  std::vector<Rejection> Rejections;
+  std::vector<Finding> DefaultLanguageErrors;
 };
 
 } // namespace clcheck

@@ -9,7 +9,7 @@
 #include "llvm/Bitcode/BitcodeReader.h"
 #include "llvm/Demangle/Demangle.h"
 #include "llvm/Transforms/Utils/Cloning.h"
-#include <unistd.h>
+#include <cstdlib>
 
 using namespace llvm;
 
@@ -181,13 +181,14 @@ static BuildResult attempt(Compilation Next, StringRef Pipeline) {
                   *static_cast<int *>(To),
                   wire::encode(troubledBuild(
                       "gave up: " + StringRef(Reason).split('\n').first)));
-              _exit(0);
+              std::_Exit(0);
             },
             &Socket);
         wire::send(Socket, wire::encode(resultOrTrouble(Next.run(Pipeline))));
       },
       [&](Expected<std::string> Said) {
         Result = decodeBuild(std::move(Said));
+        return false;
       }};
   // clcheck has the clock.
   runJobs(Job, 1, std::chrono::days(1));

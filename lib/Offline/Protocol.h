@@ -4,8 +4,9 @@
 // clcheck-backend reads a CompileRequest from standard input, and sends one
 // BuildResult on BackendSocket.
 
-#include "Core/Report.h"
+#include "Core/BuildResult.h"
 #include "Support/Wire.h"
+#include "llvm/Support/Error.h"
 
 namespace clcheck {
 

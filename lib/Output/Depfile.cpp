@@ -1,5 +1,5 @@
 #include "Output/Depfile.h"
-#include "Support/Paths.h"
+#include "Support/WriteFile.h"
 #include "llvm/Support/Path.h"
 
 using namespace llvm;
@@ -23,7 +23,7 @@ Error writeDepfile(const Report &Outcome, StringRef Path) {
       escaped(Path.drop_back(sys::path::extension(Path).size())) + ":";
   for (const std::string &Input : Outcome.Inputs)
     Text += " \\\n  " + escaped(Input);
-  return writeFile(Path, Text + "\n");
+  return writeOutput(Path, Text + "\n");
 }
 
 } // namespace clcheck

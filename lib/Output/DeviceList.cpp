@@ -2,7 +2,7 @@
 #include "Device/Devices.h"
 #include "Device/Diagnosis.h"
 #include "Device/Status.h"
-#include "Output/Json.h"
+#include "Support/Json.h"
 #include "Support/Text.h"
 
 using namespace llvm;

@@ -1,5 +1,5 @@
 #include "Output/GitHub.h"
-#include "Output/Text.h"
+#include "Output/SummaryLine.h"
 #include "Support/Paths.h"
 #include "Support/Text.h"
 #include "llvm/ADT/StringExtras.h"
@@ -29,13 +29,16 @@ static std::string pathOf(StringRef File) {
 
 void printGitHub(const Report &Outcome, raw_ostream &OS) {
   SourceFiles Files(Outcome.Sources);
-  for (const Finding &Found : Outcome.Findings) {
-    const Location &At = Found.At;
-    OS << "::" << nameOf(Found.Level)
-       << " file=" << escaped(pathOf(At.File), InProperty);
+  auto Annotate = [&](StringRef Level, const Location &At, StringRef Title,
+                      StringRef Message) {
+    OS << "::" << Level << " file=" << escaped(pathOf(At.File), InProperty);
     if (At.Line)
       OS << ",line=" << At.Line
          << ",col=" << Files[At.File].unitsBefore(At.Line, At.Column) + 1;
+    OS << ",title=" << Title << "::" << escaped(Message, InMessage) << '\n';
+  };
+  for (const Finding &Found : Outcome.Findings) {
+    const Location &At = Found.At;
     std::string Message = Found.Message;
     for (const Note &Added : Found.Notes)
       Message += Added.At.sharesLineWith(At)
@@ -43,13 +46,14 @@ void printGitHub(const Report &Outcome, raw_ostream &OS) {
                      : formatv("\n{0}:{1}: note: {2}", pathOf(Added.At.File),
                                Added.At.Line, Added.Message)
                            .str();
-    OS << ",title=" << Found.Rule << "::" << escaped(Message, InMessage)
-       << '\n';
+    Annotate(nameOf(Found.Level), At, Found.Rule, Message);
   }
+  for (const Gap &Next : Outcome.Gaps)
+    if (!Next.IsTrouble)
+      Annotate("notice", Next.At, "clcheck", Next.message());
   for (const std::string &Trouble : Outcome.Troubles)
     OS << "::error title=clcheck::" << escaped(Trouble, InMessage) << '\n';
-  if (!Outcome.Programs.empty())
-    OS << summaryOf(Outcome) << '\n';
+  printSummaryLine(Outcome, OS);
 }
 
 } // namespace clcheck

@@ -1,19 +1,12 @@
 #include "Output/Json.h"
 #include "Output/RecordedRuns.h"
 #include "Output/ResourceTable.h"
+#include "Support/Json.h"
 #include "Support/Paths.h"
 
 using namespace llvm;
 
 namespace clcheck {
-
-json::Value jsonText(StringRef Text) {
-  return json::isUTF8(Text) ? Text.str() : json::fixUTF8(Text);
-}
-
-json::Value jsonTexts(ArrayRef<std::string> Texts) {
-  return json::Array(map_range(Texts, jsonText));
-}
 
 static void writePlaced(json::OStream &Json, StringRef Message,
                         const Location &At) {
@@ -35,6 +28,14 @@ static void writeFinding(json::OStream &Json, const Finding &Found) {
     for (const Note &Added : Found.Notes)
       Json.object([&] { writePlaced(Json, Added.Message, Added.At); });
   });
+}
+
+static void writeGap(json::OStream &Json, const Gap &Next) {
+  Json.attribute("reason", jsonText(Next.message()));
+  Json.attribute("file", jsonText(displayPath(Next.At.File)));
+  Json.attribute("line", Next.At.Line);
+  if (!Next.Kernel.empty())
+    Json.attribute("kernel", jsonText(Next.Kernel));
 }
 
 static void writeResources(json::OStream &Json, const ProgramReport &Entry) {
@@ -69,11 +70,12 @@ static void writeProgram(json::OStream &Json, const ProgramReport &Entry) {
     for (const KernelReport &Kernel : Entry.Kernels)
       Json.object([&] {
         Json.attribute("name", jsonText(Kernel.Name));
+        Json.attribute("analysis", nameOf(Kernel.Analysis));
         Json.attributeObject("verdicts", [&] {
-          Json.attribute("data-race", nameOf(Kernel.DataRace));
+          Json.attribute("data-race", nameOf(Kernel.Judged.DataRace));
           Json.attribute("barrier-divergence",
-                         nameOf(Kernel.BarrierDivergence));
-          Json.attribute("out-of-bounds", nameOf(Kernel.OutOfBounds));
+                         nameOf(Kernel.Judged.BarrierDivergence));
+          Json.attribute("out-of-bounds", nameOf(Kernel.Judged.OutOfBounds));
         });
       });
   });
@@ -86,6 +88,10 @@ void printJson(const Report &Outcome, raw_ostream &OS) {
     Json.attributeArray("findings", [&] {
       for (const Finding &Found : Outcome.Findings)
         Json.object([&] { writeFinding(Json, Found); });
+    });
+    Json.attributeArray("gaps", [&] {
+      for (const Gap &Next : Outcome.Gaps)
+        Json.object([&] { writeGap(Json, Next); });
     });
     Json.attributeArray("programs", [&] {
       for (const ProgramReport &Entry : Outcome.Programs)

@@ -1,21 +1,13 @@
 #include "Output/RecordedRuns.h"
 #include "Device/Status.h"
-#include "Output/Json.h"
 #include "Output/Table.h"
+#include "Support/Json.h"
+#include "Support/Process.h"
 #include "Support/Text.h"
-#include <csignal>
 
 using namespace llvm;
 
 namespace clcheck {
-
-std::string endingOf(const RecordedRun &Run) {
-  constexpr int SignalBase = 128;
-  std::string Text = formatv("exited with status {0}", Run.ExitStatus);
-  if (Run.ExitStatus > SignalBase && Run.ExitStatus < SignalBase + SIGRTMIN)
-    Text += formatv(" ({0})", strsignal(Run.ExitStatus - SignalBase));
-  return Text;
-}
 
 static void printTimes(ArrayRef<KernelTime> Times, raw_ostream &OS) {
   auto Milliseconds = [](uint64_t Nanoseconds) {
@@ -39,13 +31,7 @@ void printRuns(const Report &Outcome, raw_ostream &OS) {
          << statusName(Call.Status)
          << (Call.Count > 1 ? ", " + counted(Call.Count, "time") : "") << '\n';
     printTimes(Run.Times, OS);
-    if (Run.Opaque)
-      OS << "not checked: " << counted(Run.Opaque, "program")
-         << " that the driver got as a binary or in parts. If the application "
-            "keeps a "
-            "cache of binaries, turn that off; for pyopencl, set "
-            "PYOPENCL_NO_CACHE=1\n";
-    OS << "the application " << endingOf(Run) << '\n';
+    OS << "the application " << describeShellStatus(Run.ExitStatus) << '\n';
   }
 }
 

@@ -12,9 +12,6 @@ void printRuns(const Report &Outcome, llvm::raw_ostream &OS);
 
 llvm::json::Value describeRun(const RecordedRun &Run);
 
-/// "exited with status 3".
-std::string endingOf(const RecordedRun &Run);
-
 } // namespace clcheck
 
 #endif

@@ -1,9 +1,10 @@
 #include "Output/Sarif.h"
 #include "Core/Rule.h"
 #include "Output/Explain.h"
-#include "Output/Json.h"
+#include "Support/Json.h"
 #include "Support/Paths.h"
 #include "llvm/ADT/MapVector.h"
+#include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
 
@@ -24,8 +25,19 @@ static json::Value messageOf(StringRef Text) {
   return json::Object{{"text", jsonText(Escaped)}};
 }
 
+/// GitHub wants paths from the root of the repository.
+static const std::string &sourceRoot() {
+  static const std::string Root =
+      repositoryRoot().empty() ? normalPath(".") : repositoryRoot();
+  return Root;
+}
+
 static json::Value artifactOf(StringRef File) {
-  std::string Shown = displayPath(File);
+  std::string Shown = pathBelow(File, sourceRoot()).str();
+  if (Shown.empty())
+    Shown = pathBelow(realPath(File), realPath(sourceRoot()));
+  if (Shown.empty())
+    Shown = File;
   json::Object Artifact{{"uri", uriOf(Shown)}};
   if (!StringRef(Shown).starts_with("/"))
     Artifact["uriBaseId"] = RootId;
@@ -93,12 +105,20 @@ static json::Value resultOf(const Finding &Found, SourceFiles &Files) {
                       {"fixes", std::move(Fixes)}};
 }
 
+/// The paragraph below the title of a rule's page.
+static std::string descriptionOf(StringRef Rule) {
+  SmallVector<StringRef> Words;
+  SplitString(pageOf(Rule).split("\n\n").second.split("\n\n").first, Words);
+  return join(Words, " ");
+}
+
 static json::Value driverOf(StringRef Version) {
   json::Array Rules;
   for (const RuleInfo &Info : allRules())
     Rules.push_back(json::Object{
         {"id", Info.Name},
         {"shortDescription", messageOf(Info.Summary)},
+        {"fullDescription", messageOf(descriptionOf(Info.Name))},
         {"help", json::Object{{"text", pageOf(Info.Name)},
                               {"markdown", pageOf(Info.Name)}}},
         {"properties",
@@ -107,32 +127,52 @@ static json::Value driverOf(StringRef Version) {
       {"name", "clcheck"}, {"version", Version}, {"rules", std::move(Rules)}};
 }
 
-void printSarif(const Report &Outcome, StringRef Version, raw_ostream &OS) {
+static void writeInvocation(json::OStream &Json, const Report &Outcome,
+                            SourceFiles &Files) {
+  Json.attribute("executionSuccessful", Outcome.Troubles.empty());
+  Json.attributeArray("toolExecutionNotifications", [&] {
+    for (const std::string &Trouble : Outcome.Troubles)
+      Json.value(
+          json::Object{{"level", "error"}, {"message", messageOf(Trouble)}});
+    for (const Gap &Next : Outcome.Gaps)
+      if (!Next.IsTrouble)
+        Json.value(json::Object{
+            {"level", "warning"},
+            {"message", messageOf(Next.message())},
+            {"locations", json::Array{locationOf(Next.At, Files)}}});
+  });
+}
+
+/// Each result is written as it is made, since a tree of them all takes many
+/// times the memory of the report.
+static void writeRun(json::OStream &Json, const Report &Outcome,
+                     StringRef Version) {
   SourceFiles Files(Outcome.Sources);
-  json::Array Results;
-  for (const Finding &Found : Outcome.Findings)
-    Results.push_back(resultOf(Found, Files));
-  json::Array Troubles;
-  for (const std::string &Trouble : Outcome.Troubles)
-    Troubles.push_back(
-        json::Object{{"level", "error"}, {"message", messageOf(Trouble)}});
-  std::string Root = uriOf(StringRef(normalPath(".")).rtrim('/').str() + "/");
-  json::Object Run{{"tool", json::Object{{"driver", driverOf(Version)}}},
-                   {"invocations",
-                    json::Array{json::Object{
-                        {"executionSuccessful", Outcome.Troubles.empty()},
-                        {"toolExecutionNotifications", std::move(Troubles)}}}},
-                   {"originalUriBaseIds",
-                    json::Object{{RootId, json::Object{{"uri", Root}}}}},
-                   {"columnKind", "utf16CodeUnits"},
-                   {"results", std::move(Results)}};
-  OS << formatv(
-      "{0:2}\n",
-      json::Value(json::Object{
-          {"$schema", "https://docs.oasis-open.org/sarif/sarif/v2.1.0/"
-                      "errata01/os/schemas/sarif-schema-2.1.0.json"},
-          {"version", "2.1.0"},
-          {"runs", json::Array{std::move(Run)}}}));
+  std::string Root = uriOf(StringRef(sourceRoot()).rtrim('/').str() + "/");
+  Json.attribute("tool", json::Object{{"driver", driverOf(Version)}});
+  Json.attributeArray("invocations", [&] {
+    Json.object([&] { writeInvocation(Json, Outcome, Files); });
+  });
+  Json.attribute("originalUriBaseIds",
+                 json::Object{{RootId, json::Object{{"uri", Root}}}});
+  Json.attribute("columnKind", "utf16CodeUnits");
+  Json.attributeArray("results", [&] {
+    for (const Finding &Found : Outcome.Findings)
+      Json.value(resultOf(Found, Files));
+  });
+}
+
+void printSarif(const Report &Outcome, StringRef Version, raw_ostream &OS) {
+  json::OStream Json(OS, /*IndentSize=*/2);
+  Json.object([&] {
+    Json.attribute("$schema", "https://docs.oasis-open.org/sarif/sarif/v2.1.0/"
+                              "errata01/os/schemas/sarif-schema-2.1.0.json");
+    Json.attribute("version", "2.1.0");
+    Json.attributeArray("runs", [&] {
+      Json.object([&] { writeRun(Json, Outcome, Version); });
+    });
+  });
+  OS << '\n';
 }
 
 } // namespace clcheck

@@ -1,14 +1,11 @@
 #include "Output/Text.h"
 #include "Output/RecordedRuns.h"
 #include "Output/ResourceTable.h"
+#include "Output/SummaryLine.h"
 #include "Support/Paths.h"
 #include "Support/Text.h"
-#include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/FileSystem.h"
-#include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Unicode.h"
-#include <set>
 
 using namespace llvm;
 
@@ -18,8 +15,8 @@ namespace {
 
 class TextPrinter {
 public:
-  TextPrinter(const Report &Outcome, raw_ostream &OS)
-      : Outcome(Outcome), OS(OS) {}
+  TextPrinter(const Report &Outcome, bool ShowsAllGaps, raw_ostream &OS)
+      : Outcome(Outcome), ShowsAllGaps(ShowsAllGaps), OS(OS) {}
 
   void print();
 
@@ -27,8 +24,10 @@ private:
   void printLine(const Location &At, StringRef Label, raw_ostream::Colors Color,
                  const Twine &Message);
   void printSnippet(const Location &At);
+  void printGaps();
 
   const Report &Outcome;
+  bool ShowsAllGaps;
   raw_ostream &OS;
   SourceFiles Files{Outcome.Sources};
 };
@@ -37,7 +36,6 @@ private:
 
 /// As a terminal should show it.
 static std::string visible(StringRef Text) {
-  Text.consume_front(Bom);
   std::vector<std::string> Pieces;
   for (StringRef Piece : split(Text, '\t'))
     Pieces.push_back(printable(Piece));
@@ -82,70 +80,35 @@ void TextPrinter::printLine(const Location &At, StringRef Label,
   OS.resetColor() << printable(Message.str()) << '\n';
 }
 
-static std::string countFindings(const Report &Outcome) {
-  size_t Errors = count_if(Outcome.Findings, [](const Finding &Found) {
-    return Found.Level == Severity::Error;
-  });
-  std::vector<std::string> Counts;
-  if (Errors)
-    Counts.push_back(counted(Errors, "error"));
-  if (Outcome.Findings.size() > Errors)
-    Counts.push_back(counted(Outcome.Findings.size() - Errors, "warning"));
-  size_t Fixable = count_if(Outcome.Findings, std::mem_fn(&Finding::safeFix));
-  std::set<StringRef> Files;
-  std::set<std::pair<StringRef, StringRef>> Variants;
-  for (const ProgramReport &Entry : Outcome.Programs) {
-    Files.insert(Entry.File);
-    Variants.emplace(Entry.File, Entry.Variant);
-  }
-  std::vector<std::string> Remarks;
-  if (Files.size() < Variants.size())
-    Remarks.push_back(counted(Variants.size(), "variant"));
-  if (Outcome.Known)
-    Remarks.push_back(formatv("{0} more in the baseline", Outcome.Known));
-  if (Fixable)
-    Remarks.push_back(formatv("--fix mends {0}", Fixable));
-  return (Counts.empty() ? "no findings" : listed(Counts)) + " in " +
-         counted(Files.size(), "file") +
-         (Remarks.empty() ? "" : " (" + join(Remarks, ", ") + ")");
-}
-
-/// Each device is named once, under the worst that happened on it.
-static std::string describeBuilds(const Report &Outcome) {
-  MapVector<std::pair<StringRef, unsigned>, BuildStatus> Worst;
-  for (const ProgramReport &Entry : Outcome.Programs) {
-    for (const BuildResult &Build : Entry.Builds) {
-      BuildStatus &Reached = Worst[{Build.Target, Build.IsOffline}];
-      Reached = std::max(Reached, Build.Status);
+void TextPrinter::printGaps() {
+  constexpr size_t MostShown = 5;
+  std::vector<Gap> Gaps;
+  copy_if(Outcome.Gaps, std::back_inserter(Gaps),
+          [](const Gap &Next) { return !Next.IsTrouble; });
+  ArrayRef<Gap> Rest = Gaps;
+  for (size_t Shown = 0; !Rest.empty() && (ShowsAllGaps || Shown < MostShown);
+       ++Shown) {
+    const Gap &First = Rest.front();
+    // What keeps one kernel from being analysed mostly holds for its whole
+    // file.
+    size_t Alike = Rest.take_while([&](const Gap &Next) {
+                         return Next.Is == Gap::Kind::Unanalysed &&
+                                Next.At.File == First.At.File &&
+                                Next.Reason == First.Reason;
+                       })
+                       .size();
+    if (Alike > 1 && !ShowsAllGaps) {
+      printLine({First.At.File}, "remark", raw_ostream::BLUE,
+                Twine(Alike) + " kernels are not analysed: " + First.Reason);
+      Rest = Rest.drop_front(Alike);
+    } else {
+      printLine(First.At, "remark", raw_ostream::BLUE, First.message());
+      Rest = Rest.drop_front();
     }
   }
-  if (Worst.empty())
-    return Outcome.NotBuilt.empty() ? "; not built"
-                                    : "; nothing was built: no OpenCL device";
-  static constexpr std::tuple<BuildStatus, bool, StringRef> Phrases[] = {
-      {BuildStatus::Passed, false, "built on"},
-      {BuildStatus::Passed, true, "compiled for"},
-      {BuildStatus::Warned, false, "built with warnings on"},
-      {BuildStatus::Warned, true, "compiled with warnings for"},
-      {BuildStatus::Failed, false, "build failed on"},
-      {BuildStatus::Failed, true, "compilation failed for"},
-      {BuildStatus::Crashed, false, "driver failed on"},
-      {BuildStatus::Crashed, true, "could not be compiled for"}};
-  std::string Text;
-  for (auto [Status, IsOffline, Phrase] : Phrases) {
-    std::vector<std::string> Targets;
-    for (const auto &[Target, Reached] : Worst)
-      if (Reached == Status && Target.second == IsOffline)
-        Targets.push_back(Target.first.str());
-    if (!Targets.empty())
-      Text += formatv("; {0} {1}", Phrase, listed(Targets));
-  }
-  return Outcome.LacksCode ? Text + "; some kernels got no code" : Text;
-}
-
-std::string summaryOf(const Report &Outcome) {
-  return printable(countFindings(Outcome) + describeBuilds(Outcome)) +
-         (Outcome.Troubles.empty() ? "" : "; the check is incomplete");
+  if (!Rest.empty())
+    OS << "and " << counted(Rest.size(), "more gap")
+       << "; --verbose shows all\n";
 }
 
 void TextPrinter::print() {
@@ -164,12 +127,7 @@ void TextPrinter::print() {
       Shown = &Added.At;
     }
   }
-  std::set<StringRef> Waiting;
   for (const ProgramReport &Entry : Outcome.Programs) {
-    if (Entry.AwaitsCompilation && Waiting.insert(Entry.File).second)
-      printLine(
-          {Entry.File}, "note", raw_ostream::CYAN,
-          "races, barriers and indices are not checked until it compiles");
     for (const BuildResult &Build : Entry.Builds)
       for (const std::string &Remark : Build.Remarks)
         printLine({Entry.File}, "note", raw_ostream::CYAN,
@@ -177,8 +135,8 @@ void TextPrinter::print() {
   }
   printResources(Outcome, OS);
   printRuns(Outcome, OS);
-  if (!Outcome.Programs.empty())
-    OS << summaryOf(Outcome) << '\n';
+  printGaps();
+  printSummaryLine(Outcome, OS);
 }
 
 void printOrigins(const Report &Outcome, raw_ostream &OS) {
@@ -200,8 +158,8 @@ void printOrigins(const Report &Outcome, raw_ostream &OS) {
   }
 }
 
-void printText(const Report &Outcome, raw_ostream &OS) {
-  TextPrinter(Outcome, OS).print();
+void printText(const Report &Outcome, bool ShowsAllGaps, raw_ostream &OS) {
+  TextPrinter(Outcome, ShowsAllGaps, OS).print();
 }
 
 } // namespace clcheck

@@ -6,15 +6,12 @@
 
 namespace clcheck {
 
-/// Clang-style diagnostics and a closing summary, in colour if OS has it
-/// enabled.
-/// The report's last line.
-std::string summaryOf(const Report &Outcome);
-
 /// For --verbose: each program's settings, and where they come from.
 void printOrigins(const Report &Outcome, llvm::raw_ostream &OS);
 
-void printText(const Report &Outcome, llvm::raw_ostream &OS);
+/// Clang-style diagnostics and a closing summary, in colour if OS has it
+/// enabled.
+void printText(const Report &Outcome, bool ShowsAllGaps, llvm::raw_ostream &OS);
 
 } // namespace clcheck
 

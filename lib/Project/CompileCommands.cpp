@@ -1,5 +1,8 @@
 #include "Project/CompileCommands.h"
-#include "Record/Folder.h"
+#include "Core/FileNames.h"
+#include "Project/ForeignCommands.h"
+#include "Support/Encoding.h"
+#include "Support/Json.h"
 #include "Support/Paths.h"
 #include "Support/SourceFiles.h"
 #include "Support/Text.h"
@@ -7,7 +10,6 @@
 #include "clang/Tooling/JSONCompilationDatabase.h"
 #include "llvm/Option/ArgList.h"
 #include "llvm/Support/FileSystem.h"
-#include "llvm/Support/JSON.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/VirtualFileSystem.h"
 
@@ -70,10 +72,10 @@ static Error addOption(const opt::Arg &Given, BuildOptions &Options) {
 
 /// Clang's own table knows which of the other options take a value.
 static Error addOptions(ArrayRef<std::string> Command, BuildOptions &Options) {
+  std::vector<std::string> Plain = unwrapOptions(Command);
   std::vector<const char *> Words;
-  for (const std::string &Word : Command.drop_front(!Command.empty()))
-    if (Word != "-Xclang")
-      Words.push_back(Word.c_str());
+  for (const std::string &Word : Plain)
+    Words.push_back(Word.c_str());
   unsigned MissingIndex = 0;
   unsigned MissingCount = 0;
   opt::InputArgList Parsed = clang::getDriverOptTable().ParseArgs(
@@ -103,6 +105,7 @@ static Expected<std::string> plainEntries(StringRef Text, StringRef Folder) {
         if (json::Value *Field = Fields->get(Key);
             Field && (Key != "output" || Field->getAsString()))
           Entry[Key] = std::move(*Field);
+    Entry = adaptForeignEntry(std::move(Entry), Folder);
     // A relative directory lets a database move with its sources.
     if (std::optional<StringRef> Directory = Entry.getString("directory"))
       Entry["directory"] = asUtf8(normalPath(*Directory, Folder));
@@ -111,8 +114,9 @@ static Expected<std::string> plainEntries(StringRef Text, StringRef Folder) {
   return formatv("{0}", json::Value(std::move(Entries))).str();
 }
 
-Expected<std::vector<CompileCommand>> loadCompileCommands(StringRef Path,
-                                                          Side Wanted) {
+Expected<std::vector<CompileCommand>>
+loadCompileCommands(StringRef Path, Side Wanted,
+                    const RecordedBuilds &Recorded) {
   Expected<std::string> Text = readTextFile(Path);
   if (!Text)
     return Text.takeError();
@@ -134,9 +138,6 @@ Expected<std::vector<CompileCommand>> loadCompileCommands(StringRef Path,
                    Problem);
   Database = clang::tooling::expandResponseFiles(std::move(Database),
                                                  vfs::getRealFileSystem());
-  auto Recorded = loadRecordedPrograms(sys::path::parent_path(Path));
-  if (!Recorded)
-    return Recorded.takeError();
   std::set<std::vector<std::string>> Seen;
   for (const clang::tooling::CompileCommand &Entry :
        Database->getAllCompileCommands()) {
@@ -144,8 +145,8 @@ Expected<std::vector<CompileCommand>> loadCompileCommands(StringRef Path,
             ? !isOpenCl(Entry)
             : isOpenCl(Entry) || !isHostFile(Entry.Filename))
       continue;
-    const std::string &Folder = Entry.Directory;
-    CompileCommand Next{normalPath(Entry.Filename, Folder),
+    std::string Folder = storedPath(Entry.Directory, "");
+    CompileCommand Next{storedPath(Entry.Filename, Folder),
                         {{Path.str()}, {.Folder = Folder}}};
     if (Wanted == Side::Host)
       Next.Given.HostCommand = Entry.CommandLine;
@@ -154,8 +155,8 @@ Expected<std::vector<CompileCommand>> loadCompileCommands(StringRef Path,
           toString(addOptions(Entry.CommandLine, Next.Given.Options));
     std::vector<std::string> Identity = Next.Given.Options.Spelled;
     append_values(Identity, Next.File, Folder, Next.Problem);
-    if (auto Known = Recorded->find(Entry.Output); Known != Recorded->end()) {
-      Next.Given.Recorded = Known->second.Program;
+    if (auto Known = Recorded.find(Entry.Output); Known != Recorded.end()) {
+      Next.Given.Recorded = Known->second.Done;
       Next.Given.Pinned = Known->second.Device;
       Next.Given.Device = NoDevice;
       Identity.push_back(Entry.Output);

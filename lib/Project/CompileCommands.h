@@ -5,9 +5,6 @@
 
 namespace clcheck {
 
-inline constexpr llvm::StringLiteral CompileCommandsName =
-    "compile_commands.json";
-
 struct CompileCommand {
   /// A normal path.
   std::string File;
@@ -20,9 +17,11 @@ struct CompileCommand {
 enum class Side : uint8_t { Kernels, Host };
 
 /// One side's entries of a compilation database, each once. Of a kernel's
-/// options, those that mean nothing to clBuildProgram are left out.
+/// options, those that mean nothing to clBuildProgram are left out. Recorded is
+/// empty unless the database belongs to a recording.
 llvm::Expected<std::vector<CompileCommand>>
-loadCompileCommands(llvm::StringRef Path, Side Wanted);
+loadCompileCommands(llvm::StringRef Path, Side Wanted,
+                    const RecordedBuilds &Recorded = {});
 
 /// Where the databases of a build folder may be.
 std::vector<std::string> databasePlacesIn(llvm::StringRef Folder);

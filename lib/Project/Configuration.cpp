@@ -1,6 +1,7 @@
 #include "Project/Configuration.h"
 #include "Device/ProfileFile.h"
 #include "Project/YamlTree.h"
+#include "Support/Encoding.h"
 #include "Support/Paths.h"
 #include "Support/SourceFiles.h"
 #include "Support/Text.h"
@@ -211,7 +212,7 @@ Section Reader::readProgram(const YamlTree &Node) {
   if (Result.Files.empty())
     check(Node, failure("a program needs at least one file"));
   for (std::string &File : Result.Files)
-    File = normalPath(File, Into.Folder);
+    File = storedPath(File, Into.Folder);
   return Result;
 }
 
@@ -227,9 +228,9 @@ void Reader::readTop(const YamlTree &Root) {
     if (Entry.Key == "exclude")
       Into.Excluded = patternsOf(Entry);
     else if (Entry.Key == "baseline")
-      Into.Top.Given.Baseline = normalPath(textOf(Entry), Into.Folder);
+      Into.Top.Given.Baseline = storedPath(textOf(Entry), Into.Folder);
     else if (Entry.Key == "compile-commands")
-      Into.CompileCommands = normalPath(textOf(Entry), Into.Folder);
+      Into.CompileCommands = storedPath(textOf(Entry), Into.Folder);
     else if (Entry.Key == "overrides")
       for (const YamlTree &Item : childrenOf(Entry, Kind::List))
         Into.Overrides.push_back(readSection(Item, {"files"}));
@@ -260,7 +261,8 @@ bool Configuration::matches(StringRef File,
                             ArrayRef<std::string> Patterns) const {
   StringRef Below = pathBelow(File, Folder);
   return any_of(Patterns, [&](StringRef Pattern) {
-    return matchesPattern(Below, Pattern);
+    return matchesPattern(Below, Pattern) ||
+           matchesPattern(asUtf8(Below), Pattern);
   });
 }
 

@@ -30,12 +30,20 @@ const Configuration *ProjectFiles::configurationFor(StringRef File) {
   return Entry->second ? &*Entry->second : nullptr;
 }
 
+Expected<std::vector<CompileCommand>> ProjectFiles::load(StringRef Database,
+                                                         Side Wanted) const {
+  Expected<RecordedBuilds> Recorded =
+      LoadRecording(sys::path::parent_path(Database));
+  if (!Recorded)
+    return Recorded.takeError();
+  return loadCompileCommands(Database, Wanted, *Recorded);
+}
+
 ArrayRef<CompileCommand> ProjectFiles::commandsIn(const std::string &Database,
                                                   Side Wanted) {
   auto [Entry, IsNew] = Databases.try_emplace({Database, Wanted});
   if (IsNew)
-    if (Error Failed =
-            loadCompileCommands(Database, Wanted).moveInto(Entry->second))
+    if (Error Failed = load(Database, Wanted).moveInto(Entry->second))
       if (std::string Trouble = toString(std::move(Failed));
           !is_contained(Troubles, Trouble))
         Troubles.push_back(Trouble);

@@ -11,10 +11,17 @@ namespace clcheck {
 /// reads each once.
 class ProjectFiles {
 public:
-  /// BuildFolder is the value of -p, or empty to search. What cannot be read is
-  /// added to Troubles.
-  ProjectFiles(std::string BuildFolder, std::vector<std::string> &Troubles)
-      : BuildFolder(std::move(BuildFolder)), Troubles(Troubles) {}
+  /// Gives the builds that a folder has recorded, if any.
+  using RecordingLoader = llvm::Expected<RecordedBuilds> (*)(llvm::StringRef);
+
+  /// BuildFolder is the value of -p, or empty to search.
+  ProjectFiles(std::string BuildFolder, RecordingLoader LoadRecording)
+      : BuildFolder(std::move(BuildFolder)), LoadRecording(LoadRecording) {}
+
+  /// What could not be read since the last call.
+  std::vector<std::string> takeTroubles() {
+    return std::exchange(Troubles, {});
+  }
 
   const std::string &buildFolder() const { return BuildFolder; }
 
@@ -39,10 +46,13 @@ public:
   std::vector<std::string> placesThatGovern(llvm::StringRef File);
 
 private:
+  llvm::Expected<std::vector<CompileCommand>> load(llvm::StringRef Database,
+                                                   Side Wanted) const;
   std::vector<std::string> findDatabases(llvm::StringRef File, Side Wanted);
 
   std::string BuildFolder;
-  std::vector<std::string> &Troubles;
+  RecordingLoader LoadRecording;
+  std::vector<std::string> Troubles;
   /// By the folder that the search starts in; empty if it finds none.
   std::map<std::string, std::string> ConfigurationPaths;
   std::map<std::string, std::vector<std::string>> DatabasePaths;

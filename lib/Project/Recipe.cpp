@@ -1,4 +1,5 @@
 #include "Project/Recipe.h"
+#include "Core/FileNames.h"
 #include "Support/Paths.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
@@ -42,48 +43,47 @@ static std::vector<std::string> commandFor(const std::string &HostFile,
   return Command;
 }
 
-static std::vector<Program> forEachTarget(ArrayRef<Program> Programs,
-                                          const Settings &CommandLine) {
+static std::vector<Task> forEachTarget(ArrayRef<Task> Tasks,
+                                       const Settings &CommandLine) {
   bool Builds = CommandLine.Device != NoDevice;
-  std::vector<Program> Result;
-  for (const Program &Source : Programs) {
+  std::vector<Task> Result;
+  for (const Task &Asked : Tasks) {
     if (CommandLine.Targets.empty() || CommandLine.TargetsDevice ||
         (Builds && !CommandLine.Device.empty()))
-      Result.push_back(Source);
+      Result.push_back(Asked);
     if (CommandLine.TargetsDevice && Builds) {
-      Result.back().NeedsDevice = true;
-      if (Source.Device == NoDevice)
-        Result.back().Device = "auto";
+      Result.back().On.NeedsDevice = true;
+      if (Asked.On.Device == NoDevice)
+        Result.back().On.Device = "auto";
     }
-    for (const OfflineTarget &Target : CommandLine.Targets) {
-      Program &Added = Result.emplace_back(Source);
-      Added.Target = Target.Name;
-      Added.Pinned = Target.profile(CommandLine.Pinned);
-      Added.Device = Builds ? OfflineDevice : NoDevice;
-    }
+    for (const OfflineTarget &Target : CommandLine.Targets)
+      Result.emplace_back(Asked).On = {
+          .Pinned = Target.profile(CommandLine.Pinned),
+          .Device = (Builds ? OfflineDevice : NoDevice).str(),
+          .Target = Target.Name};
   }
   // A device older than the default language gets its own.
-  for (Program &Source : Result)
-    if (Source.Pinned && !Source.Options.Stated &&
-        Source.Pinned->DeviceVersion < Language().Version)
-      Source.Options.Stated = cantFail(Language::parse(
-          Source.Pinned->DeviceVersion == 100 ? "CL1.0" : "CL1.1"));
+  for (Task &Asked : Result)
+    if (Asked.On.Pinned && Asked.On.Pinned->DeviceVersion < Language().Version)
+      Asked.Source.Options.Default = cantFail(Language::parse(
+          Asked.On.Pinned->DeviceVersion == 100 ? "CL1.0" : "CL1.1"));
   return Result;
 }
 
-std::vector<Program> Recipe::programs(const Settings &CommandLine) const {
-  Program Base;
-  Base.File = File;
+std::vector<Task> Recipe::tasks(const Settings &CommandLine) const {
+  Task Base{{File}};
   if (Command) {
-    Base.Options.Folder = Command->Given.Options.Folder;
+    Base.Source.Options.Folder = Command->Given.Options.Folder;
     Command->Given.applyTo(Base);
     Base.Recorded = Command->Given.Recorded;
   }
-  if (Is != Kind::Kernels) {
-    Base.IsOptional = Is == Kind::OptionalHost;
-    Base.HostCommand = Command ? Command->Given.HostCommand
-                               : commandFor(File, CommandLine.Options);
-  }
+  if (Base.Recorded)
+    Base.Source.HeaderRoot =
+        normalPath(RecordedHeaders, Base.Source.Options.Folder);
+  if (Is != Kind::Kernels)
+    Base.Host = {Command ? Command->Given.HostCommand
+                         : commandFor(File, CommandLine.Options),
+                 Is == Kind::OptionalHost};
   ArrayRef<Variant> Variants;
   auto Apply = [&](const Section &Next) {
     // How a recorded program is built and launched is a matter of fact.
@@ -104,13 +104,13 @@ std::vector<Program> Recipe::programs(const Settings &CommandLine) const {
   }
   if (Listed)
     Apply(*Listed);
-  std::vector<Program> Programs(std::max<size_t>(Variants.size(), 1), Base);
-  for (auto [Source, Next] : zip(Programs, Variants)) {
-    Source.Variant = Next.Name;
-    Next.Given.applyTo(Source);
+  std::vector<Task> Tasks(std::max<size_t>(Variants.size(), 1), Base);
+  for (auto [Asked, Next] : zip(Tasks, Variants)) {
+    Asked.Variant = Next.Name;
+    Next.Given.applyTo(Asked);
   }
-  for (Program &Source : Programs) {
-    CommandLine.applyTo(Source);
+  for (Task &Asked : Tasks) {
+    CommandLine.applyTo(Asked);
     if (!Listed || Listed->Files.size() == 1)
       continue;
     // Fragments come after every -include, as on the host.
@@ -119,26 +119,26 @@ std::vector<Program> Recipe::programs(const Settings &CommandLine) const {
       Fragments.Options.ForcedIncludes.push_back(Part);
       append_values(Fragments.Options.Spelled, "-include", displayPath(Part));
     }
-    Fragments.applyTo(Source);
+    Fragments.applyTo(Asked);
   }
-  return forEachTarget(Programs, CommandLine);
+  return forEachTarget(Tasks, CommandLine);
 }
 
-void nameVariants(MutableArrayRef<Program> Programs) {
-  std::map<std::pair<StringRef, StringRef>, std::vector<Program *>> ByFile;
-  for (Program &Source : Programs)
-    ByFile[{Source.File, Source.Target}].push_back(&Source);
+void nameVariants(MutableArrayRef<Task> Tasks) {
+  std::map<std::pair<StringRef, StringRef>, std::vector<Task *>> ByFile;
+  for (Task &Asked : Tasks)
+    ByFile[{Asked.Source.File, Asked.On.Target}].push_back(&Asked);
   for (const auto &[File, Kin] : ByFile) {
-    for (Program *Source : Kin) {
-      if (Kin.size() == 1 || !Source->Variant.empty())
+    for (Task *Asked : Kin) {
+      if (Kin.size() == 1 || !Asked->Variant.empty())
         continue;
-      std::vector<std::string> Own = Source->Options.Spelled;
+      std::vector<std::string> Own = Asked->Source.Options.Spelled;
       erase_if(Own, [&](const std::string &Word) {
-        return all_of(Kin, [&](const Program *Other) {
-          return is_contained(Other->Options.Spelled, Word);
+        return all_of(Kin, [&](const Task *Other) {
+          return is_contained(Other->Source.Options.Spelled, Word);
         });
       });
-      Source->Variant = Own.empty() ? "default" : join(Own, " ");
+      Asked->Variant = Own.empty() ? "default" : join(Own, " ");
     }
   }
 }

@@ -18,7 +18,7 @@ struct Recipe {
   /// File, and the fragments before it.
   std::vector<std::string> parts() const;
   /// One for each variant, with no text yet.
-  std::vector<Program> programs(const Settings &CommandLine) const;
+  std::vector<Task> tasks(const Settings &CommandLine) const;
   /// Why it cannot be followed; empty if it can.
   std::string problem() const;
 
@@ -27,7 +27,7 @@ struct Recipe {
 
 /// Programs of one file that have no names go by the options that set them
 /// apart.
-void nameVariants(llvm::MutableArrayRef<Program> Programs);
+void nameVariants(llvm::MutableArrayRef<Task> Tasks);
 
 } // namespace clcheck
 

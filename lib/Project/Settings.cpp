@@ -6,14 +6,14 @@ using namespace llvm;
 
 namespace clcheck {
 
-void Settings::applyTo(Program &Target) const {
+void Settings::applyTo(Task &Target) const {
   std::vector<std::string> Words = Options.Spelled;
-  Target.Options.append(Options);
+  Target.Source.Options.append(Options);
   Target.Facts.overrideWith(Facts);
   for (const std::string &Fact : Facts.spelled())
     Words.push_back("--" + Fact);
 
-  Target.Rules.apply(Rules);
+  Target.Checks.Rules.apply(Rules);
   std::array<std::vector<StringRef>, 2> Switched;
   for (auto [Rule, IsOn] : Rules.IsOn)
     Switched[IsOn].push_back(Rule);
@@ -24,19 +24,19 @@ void Settings::applyTo(Program &Target) const {
     Words.push_back("--disable=" + join(Switched[0], ","));
 
   if (Pinned) {
-    Target.Pinned = Pinned;
+    Target.On.Pinned = Pinned;
     Words.push_back("--profile=" + Pinned->Name);
   }
   if (!Device.empty()) {
-    Target.Device = Device;
+    Target.On.Device = Device;
     Words.push_back(Device == NoDevice ? "--no-build" : "--device=" + Device);
   }
   if (!Baseline.empty()) {
-    Target.Baseline = Baseline;
+    Target.Checks.Baseline = Baseline;
     Words.push_back("--baseline=" + displayPath(Baseline));
   }
   if (!Kernel.empty()) {
-    Target.Kernel = Kernel;
+    Target.Checks.Kernel = Kernel;
     Words.push_back("--kernel=" + Kernel);
   }
   Target.Origins.push_back({From.File, From.Line, std::move(Words)});

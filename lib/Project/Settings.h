@@ -1,7 +1,7 @@
 #ifndef CLCHECK_PROJECT_SETTINGS_H
 #define CLCHECK_PROJECT_SETTINGS_H
 
-#include "Core/Program.h"
+#include "Core/Task.h"
 #include "Device/OfflineTarget.h"
 
 namespace clcheck {
@@ -17,7 +17,7 @@ struct Settings {
   std::optional<Profile> Pinned;
   /// Empty for no change.
   std::string Device, Baseline, Kernel;
-  /// See Program.
+  /// See Task.
   std::vector<std::string> HostCommand;
   std::shared_ptr<const RecordedProgram> Recorded;
   /// Each makes a program of its own. Only the command line has any.
@@ -28,7 +28,7 @@ struct Settings {
   /// fragment of.
   bool PrefersOwnProgram = false;
 
-  void applyTo(Program &Target) const;
+  void applyTo(Task &Target) const;
 };
 
 } // namespace clcheck

@@ -10,6 +10,9 @@
 namespace clcheck {
 
 inline constexpr const char *JournalVariable = "CLCHECK_JOURNAL";
+/// A file of the journal's name with this ending is removed when an event is
+/// lost. That works on a full disk too.
+inline constexpr const char *IntactSuffix = ".intact";
 inline constexpr const char *TimingVariable = "CLCHECK_TIMING";
 inline constexpr const char *CallsVariable = "CLCHECK_LOG_CALLS";
 

@@ -1,10 +1,12 @@
 #include "Record/Folder.h"
+#include "Core/FileNames.h"
 #include "Device/Devices.h"
 #include "Device/ProfileFile.h"
-#include "Project/CompileCommands.h"
-#include "Project/IncludeScan.h"
+#include "Frontend/Scan/IncludeScan.h"
+#include "Support/Encoding.h"
 #include "Support/Paths.h"
 #include "Support/Text.h"
+#include "Support/WriteFile.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/JSON.h"
 #include "llvm/Support/Path.h"
@@ -14,31 +16,51 @@ using namespace llvm;
 
 namespace clcheck {
 
-static constexpr StringLiteral ManifestName = "clcheck-recording.json";
-
 /// Contents by path within the recording.
 using Files = std::map<std::string, std::string>;
 
-bool isRecording(StringRef Folder) {
-  return sys::fs::exists(Folder + "/" + ManifestName);
+static bool isEmptyFolder(StringRef Folder) {
+  std::error_code Failed;
+  return sys::fs::directory_iterator(Folder, Failed) ==
+             sys::fs::directory_iterator() &&
+         !Failed;
 }
 
-Error checkRecordingPlace(StringRef Folder) {
-  if (!sys::fs::exists(Folder)) {
-    StringRef Above = Folder;
-    while (!sys::fs::exists(Above))
-      Above = sys::path::parent_path(Above);
-    return sys::fs::is_directory(Above) && sys::fs::can_write(Above)
-               ? Error::success()
-               : failure("cannot create {0}", displayPath(Folder));
-  }
+/// What else the user keeps there, such as a configuration, is not among them.
+static Files stampsOfRecording(StringRef Folder) {
+  static const Regex Own(
+      "^(program-[0-9]+\\.cl|device-[0-9]+\\.json|headers/.*|"
+      "compile_commands\\.json)$");
+  std::set<std::string> Listed;
+  if (auto Index = expectedToOptional(loadManifest(Folder)))
+    Listed.insert(Index->Files.begin(), Index->Files.end());
+  Files Stamps;
   std::error_code Failed;
-  if (isRecording(Folder) || (sys::fs::directory_iterator(Folder, Failed) ==
-                                  sys::fs::directory_iterator() &&
-                              !Failed))
-    return Error::success();
-  return failure("{0} exists and is no recording; name another folder with -o",
-                 displayPath(Folder));
+  for (sys::fs::recursive_directory_iterator Entry(Folder, Failed, false), End;
+       !Failed && Entry != End; Entry.increment(Failed)) {
+    StringRef Name = pathBelow(Entry->path(), Folder);
+    if (Name == ManifestName ||
+        (Entry->type() == sys::fs::file_type::regular_file && Own.match(Name) &&
+         (Listed.empty() || Listed.contains(asUtf8(Name)))))
+      Stamps[Entry->path()] = stampOf(Entry->path());
+  }
+  return Stamps;
+}
+
+Expected<RecordingPlace> RecordingPlace::reserve(StringRef Folder) {
+  StringRef Above = Folder;
+  while (!sys::fs::exists(Above))
+    Above = sys::path::parent_path(Above);
+  if (Above == Folder && !isRecording(Folder) && !isEmptyFolder(Folder))
+    return failure(
+        "{0} exists and is no recording; name another folder with -o",
+        displayPath(Folder));
+  if (!sys::fs::is_directory(Above) || !sys::fs::can_write(Above))
+    return failure("cannot create {0}", displayPath(Folder));
+  RecordingPlace Place;
+  Place.Folder = Folder;
+  Place.Older = stampsOfRecording(Folder);
+  return Place;
 }
 
 /// A date in the future is from another machine's clock.
@@ -61,7 +83,7 @@ static std::vector<std::string> copyHeaders(const Journal::Entry &Built,
   auto Unsaved = std::make_shared<TextByFile>();
   (*Unsaved)[realPath(Source.File)] = Built.Source;
   std::set<std::string> Copied;
-  for (const Dependency &Reached : IncludeScan(Unsaved).reachOf(Source))
+  for (const Dependency &Reached : IncludeScan(Unsaved).reachOf(Source).Paths)
     if (Reached.Is == Dependency::Kind::File && Reached.Path != Source.File)
       if (std::optional<std::string> Text =
               expectedToOptional(readSource(Reached.Path))) {
@@ -130,36 +152,48 @@ static Files layOut(const Journal &Seen) {
     All.erase(Name);
   All[CompileCommandsName.str()] =
       formatv("{0:1}\n", json::Value(std::move(Commands)));
+  append_range(Index.Files, map_range(make_first_range(All), asUtf8));
   All[ManifestName.str()] = Index.format();
   return All;
 }
 
-/// What else the user keeps there, such as a configuration, stays.
-static void removeOutdated(StringRef Folder, const Files &Kept) {
-  std::error_code Failed;
-  for (sys::fs::recursive_directory_iterator Entry(Folder, Failed, false), End;
-       !Failed && Entry != End; Entry.increment(Failed)) {
-    StringRef Name = pathBelow(Entry->path(), Folder);
-    static const Regex Own(
-        "^(program-[0-9]+\\.cl|device-[0-9]+\\.json|headers/.*)$");
-    if (Entry->type() == sys::fs::file_type::regular_file && Own.match(Name) &&
-        !Kept.contains(Name.str()))
-      Failed = sys::fs::remove(Entry->path());
-  }
+bool RecordingPlace::isReplaceable(const std::string &Path) const {
+  auto Known = Older.find(Path);
+  return Known != Older.end() && Known->second == stampOf(Path);
 }
 
-Error saveRecording(const Journal &Seen, StringRef Folder) {
-  Files All = layOut(Seen);
-  for (const auto &[Name, Contents] : All) {
-    std::string Path = (Folder + "/" + Name).str();
-    if (std::error_code Failed =
-            sys::fs::create_directories(sys::path::parent_path(Path)))
-      return createFileError(displayPath(Path), Failed);
-    if (Error Failed = writeFile(Path, Contents))
-      return Failed;
-  }
-  removeOutdated(Folder, All);
+bool RecordingPlace::hasRoomFor(const Files &Recording) const {
+  if (Older.empty())
+    return !sys::fs::exists(Folder) || isEmptyFolder(Folder);
+  return all_of(make_first_range(Recording), [&](const std::string &Name) {
+    std::string Path = Folder + "/" + Name;
+    return !sys::fs::exists(Path) || isReplaceable(Path);
+  });
+}
+
+Error RecordingPlace::write(const Files &Recording) const {
+  Files ByPath;
+  for (const auto &[Name, Contents] : Recording)
+    ByPath[Folder + "/" + Name] = Contents;
+  if (Error Failed = writeFiles(ByPath))
+    return Failed;
+  for (const std::string &Path : make_first_range(Older))
+    if (!ByPath.contains(Path) && isReplaceable(Path))
+      if (std::error_code Failed = sys::fs::remove(Path))
+        return createFileError(displayPath(Path), Failed);
   return Error::success();
+}
+
+Expected<std::string> RecordingPlace::save(const Journal &Seen) const {
+  Files Recording = layOut(Seen);
+  Expected<RecordingPlace> Place = *this;
+  while (Place && !Place->hasRoomFor(Recording))
+    Place = reserve(Place->Folder + "/clcheck-recording");
+  if (!Place)
+    return Place.takeError();
+  if (Error Failed = Place->write(Recording))
+    return Failed;
+  return Place->Folder;
 }
 
 Expected<Manifest> loadManifest(StringRef Folder) {
@@ -174,9 +208,8 @@ Expected<Manifest> loadManifest(StringRef Folder) {
   return Read;
 }
 
-Expected<std::map<std::string, LoadedProgram>>
-loadRecordedPrograms(StringRef Folder) {
-  std::map<std::string, LoadedProgram> Programs;
+Expected<RecordedBuilds> loadRecordedBuilds(StringRef Folder) {
+  RecordedBuilds Programs;
   if (!isRecording(Folder))
     return Programs;
   Expected<Manifest> Index = loadManifest(Folder);

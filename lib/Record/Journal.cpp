@@ -90,7 +90,7 @@ bool JournalReader::add(std::string_view Event) {
 Journal JournalReader::finish() {
   for (const auto &[Bytes, Count] : Launches) {
     std::optional<LaunchEvent> Event = wire::decode<LaunchEvent>(Bytes);
-    Result.IsDamaged |= !Event;
+    Result.Run.IsDamaged |= !Event;
     if (!Event || Count <= 0)
       continue;
     if (auto Known = Indices.find({Event->Key, Event->Device});
@@ -115,7 +115,7 @@ Journal Journal::parse(StringRef Bytes) {
   for (std::string Event; IsWhole && !Rest.empty();)
     IsWhole = wire::read(Rest, Event) && Reader.add(Event);
   Journal Result = Reader.finish();
-  Result.IsDamaged |= !IsWhole;
+  Result.Run.IsDamaged |= !IsWhole;
   return Result;
 }
 

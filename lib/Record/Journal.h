@@ -21,8 +21,6 @@ struct Journal {
   RecordedRun Run;
   /// With --log-calls.
   std::vector<CallEvent> Calls;
-  /// Part of it could not be read.
-  bool IsDamaged = false;
 
   static Journal parse(llvm::StringRef Bytes);
 };

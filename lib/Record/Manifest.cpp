@@ -1,7 +1,7 @@
 #include "Record/Manifest.h"
-#include "Support/SourceFiles.h"
+#include "Support/Encoding.h"
+#include "Support/Json.h"
 #include "Support/Text.h"
-#include "llvm/Support/JSON.h"
 
 using namespace llvm;
 
@@ -85,6 +85,8 @@ Expected<Manifest> Manifest::parse(StringRef Text) {
   if (!Fields.map("programs", Result.Programs) ||
       !Fields.map("exit_status", Result.Run.ExitStatus) ||
       !Fields.map("failed_calls", Result.Run.Failures) ||
+      !Fields.mapOptional("files", Result.Files) ||
+      !Fields.mapOptional("damaged", Result.Run.IsDamaged) ||
       !Fields.map("programs_without_source", Result.Run.Opaque))
     return Problem.getError();
   return Result;
@@ -138,6 +140,9 @@ std::string Manifest::format() const {
     Json.attribute("version", 1);
     Json.attribute("exit_status", Run.ExitStatus);
     Json.attribute("programs_without_source", Run.Opaque);
+    if (Run.IsDamaged)
+      Json.attribute("damaged", true);
+    Json.attribute("files", Files);
     Json.attributeArray("failed_calls", [&] {
       for (const FailedCall &Call : Run.Failures)
         Json.value(json::Object{{"function", asUtf8(Call.Function)},

@@ -17,6 +17,8 @@ struct Manifest {
 
   std::vector<Entry> Programs;
   RecordedRun Run;
+  /// The files that clcheck wrote beside it; empty if it does not say.
+  std::vector<std::string> Files;
 
   static llvm::Expected<Manifest> parse(llvm::StringRef Text);
   std::string format() const;

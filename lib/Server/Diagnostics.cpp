@@ -1,7 +1,7 @@
 #include "Server/Diagnostics.h"
-#include "Check/Fixes.h"
-#include "Output/Json.h"
 #include "Server/Positions.h"
+#include "Session/Fixes.h"
+#include "Support/Json.h"
 #include "Support/Paths.h"
 #include "llvm/ADT/MapVector.h"
 
@@ -9,8 +9,10 @@ using namespace llvm;
 
 namespace clcheck {
 
-static constexpr int ErrorSeverity = 1;
-static constexpr int WarningSeverity = 2;
+static constexpr int ErrorSeverity =
+    static_cast<int>(lsp::DiagnosticSeverity::Error);
+static constexpr int WarningSeverity =
+    static_cast<int>(lsp::DiagnosticSeverity::Warning);
 
 std::string uriFor(StringRef File, const TextByFile &Uris) {
   auto Open = Uris.find(realPath(File));
@@ -29,8 +31,8 @@ namespace {
 class Translator {
 public:
   Translator(const std::string &File, const Report &Outcome,
-             const TextByFile &Uris)
-      : File(File), Files(Outcome.Sources), Uris(Uris) {}
+             const TextByFile &Uris, const Client &Editor)
+      : File(File), Files(Outcome.Sources), Uris(Uris), Editor(Editor) {}
 
   bool isHere(const Location &At) const {
     return realPath(At.File) == realPath(File);
@@ -54,26 +56,32 @@ public:
       Message = formatv("in {0}:{1}: {2}", displayPath(Found.At.File),
                         Found.At.Line, Message);
     }
-    for (const Note &Added : Found.Notes)
-      Relate(Added.At, Added.Message);
+    for (const Note &Added : Found.Notes) {
+      if (Editor.ShowsRelatedInformation)
+        Relate(Added.At, Added.Message);
+      else
+        Message += formatv("\n{0}:{1}: note: {2}", displayPath(Added.At.File),
+                           Added.At.Line, Added.Message);
+    }
     Location At = isHere(Found.At) ? Found.At : Location{File};
-    return json::Object{{"range", rangeOf(Files[At.File], At)},
-                        {"severity", Found.Level == Severity::Error
-                                         ? ErrorSeverity
-                                         : WarningSeverity},
-                        {"code", Found.Rule},
-                        {"source", "clcheck"},
-                        {"message", jsonText(Message)},
-                        {"relatedInformation", std::move(Related)}};
+    json::Object Shown{{"range", rangeOf(Files[At.File], At)},
+                       {"severity", Found.Level == Severity::Error
+                                        ? ErrorSeverity
+                                        : WarningSeverity},
+                       {"code", Found.Rule},
+                       {"source", "clcheck"},
+                       {"message", jsonText(Message)}};
+    if (Editor.ShowsRelatedInformation)
+      Shown["relatedInformation"] = std::move(Related);
+    return Shown;
   }
 
   json::Object actionOf(const Fix &Offered, StringRef Kind) {
     MapVector<StringRef, json::Array> ByFile;
     for (const Edit &Next : Offered.Edits)
-      ByFile[Next.File].push_back(
-          json::Object{{"range", rangeOf(Files[Next.File], Next.Offset,
-                                         Next.Offset + Next.Length)},
-                       {"newText", jsonText(Next.Text)}});
+      ByFile[Next.File].push_back(lsp::TextEdit{
+          rangeOf(Files[Next.File], Next.Offset, Next.Offset + Next.Length),
+          jsonText(Next.Text)});
     json::Object Changes;
     for (auto &[Changed, Edits] : ByFile)
       Changes[uriFor(Changed, Uris)] = std::move(Edits);
@@ -100,13 +108,14 @@ private:
   const std::string &File;
   SourceFiles Files;
   const TextByFile &Uris;
+  const Client &Editor;
 };
 
 } // namespace
 
 DocumentReport reportFor(const std::string &File, const Report &Outcome,
-                         const TextByFile &Uris) {
-  Translator Words(File, Outcome, Uris);
+                         const TextByFile &Uris, const Client &Editor) {
+  Translator Words(File, Outcome, Uris, Editor);
   DocumentReport Result;
   for (const std::string &Trouble : Outcome.Troubles)
     Result.Diagnostics.push_back(troubleDiagnostic(Trouble));

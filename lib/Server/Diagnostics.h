@@ -2,6 +2,7 @@
 #define CLCHECK_SERVER_DIAGNOSTICS_H
 
 #include "Core/Report.h"
+#include "Server/Client.h"
 #include "llvm/Support/JSON.h"
 
 namespace clcheck {
@@ -15,7 +16,7 @@ struct DocumentReport {
 
 /// Uris holds the client's own spelling for open files, by real path.
 DocumentReport reportFor(const std::string &File, const Report &Outcome,
-                         const TextByFile &Uris);
+                         const TextByFile &Uris, const Client &Editor);
 
 /// An error on the first line, for what keeps a document from being checked.
 llvm::json::Value troubleDiagnostic(llvm::StringRef Trouble);

@@ -1,6 +1,7 @@
 #include "Server/Document.h"
 #include "Server/Diagnostics.h"
 #include "Server/Positions.h"
+#include "Support/Encoding.h"
 #include "Support/Paths.h"
 #include "Support/Text.h"
 #include "Support/Wire.h"
@@ -10,19 +11,14 @@ using namespace llvm;
 
 namespace clcheck {
 
-/// An editor that sends a BOM counts it as a column, as it would a space.
-static SourceText withoutBom(StringRef Text) {
-  return SourceText(Text.consume_front(Bom) ? (" " + Text).str() : Text.str());
-}
-
 Document::Document(std::string Uri, StringRef Text, json::Value Version)
     : Uri(std::move(Uri)), File(pathOfUri(this->Uri)), Identity(realPath(File)),
-      Text(withoutBom(Text)), Version(std::move(Version)) {
+      Text(blankByteOrderMark(Text)), Version(std::move(Version)) {
   compareWithDisk();
 }
 
 void Document::replace(StringRef NewText, json::Value NewVersion) {
-  Text = withoutBom(NewText);
+  Text = SourceText(blankByteOrderMark(NewText));
   Version = std::move(NewVersion);
   compareWithDisk();
 }
@@ -37,7 +33,6 @@ void Document::compareWithDisk() {
   TextByFile None;
   SourceFiles Disk(None);
   StringRef Saved = Disk[File].text();
-  Saved.consume_front(Bom);
   IsUnsaved = !sys::fs::is_regular_file(File) ||
               Plain(asUtf8(Saved)) != Plain(Text.text().str());
 }
@@ -65,10 +60,7 @@ bool Document::hasStaleInputs() {
   return IsStale;
 }
 
-std::unique_ptr<ChildProcess> Document::start(Snapshot Now, bool Builds) {
-  Now.Running.Builds = Builds;
-  if (!Builds)
-    Now.Running.Lint.CleanKernels = CleanKernels;
+std::unique_ptr<ChildProcess> Document::start(Snapshot Now) {
   return expectedToOptional(ChildProcess::start([&](int Socket) {
            wire::send(Socket,
                       wire::encode(checkDocument(File, std::move(Now))));
@@ -103,17 +95,23 @@ Document::collect(std::unique_ptr<ChildProcess> &Job) {
   return cantFail(json::parse(Reply->Diagnostics));
 }
 
-std::optional<json::Value> Document::advance(function_ref<Snapshot()> Now) {
-  if (NeedsLint)
-    Linting = start(Now(), /*Builds=*/false);
-  NeedsLint &= !Linting;
+std::optional<json::Value> Document::collect() {
   std::optional<json::Value> Result = collect(Linting);
-  // A build brings lint's findings too. It starts after lint, which it would
-  // otherwise slow down.
-  if (NeedsBuild && !NeedsLint && !Linting)
-    Building = start(Now(), /*Builds=*/true);
-  NeedsBuild &= !Building;
   return Result ? Result : collect(Building);
+}
+
+void Document::startLint(Snapshot Now) {
+  Now.Running.Builds = false;
+  Now.Running.Lint.CleanKernels = CleanKernels;
+  Linting = start(std::move(Now));
+  NeedsLint = !Linting;
+}
+
+void Document::startBuild(Snapshot Now) {
+  Now.Running.Builds = true;
+  Now.Running.Jobs = 1;
+  Building = start(std::move(Now));
+  NeedsBuild = !Building;
 }
 
 SmallVector<ChildProcess *> Document::children() {

@@ -31,8 +31,18 @@ public:
   /// Whether a file that the last result depends on has changed on disk.
   bool hasStaleInputs();
 
-  /// Starts what is asked for. The result is diagnostics, if new ones are in.
-  std::optional<llvm::json::Value> advance(llvm::function_ref<Snapshot()> Now);
+  /// Diagnostics, if new ones are in.
+  std::optional<llvm::json::Value> collect();
+  bool needsLint() const { return NeedsLint; }
+  /// A build brings lint's findings too. It waits for lint, which it would
+  /// otherwise slow down.
+  bool needsBuild() const { return NeedsBuild && !NeedsLint && !Linting; }
+  void startLint(Snapshot Now);
+  /// It runs one driver.
+  void startBuild(Snapshot Now);
+  bool isLinting() const { return Linting != nullptr; }
+  /// With those that are being wound up.
+  size_t runningBuilds() const { return Ending.size() + (Building != nullptr); }
   /// No result has come yet, so what it depends on is not known.
   bool isNew() const { return Stamps.empty() && !IsCurrent; }
   /// False from a change until the first result for it.
@@ -44,7 +54,7 @@ public:
   llvm::SmallVector<ChildProcess *> children();
 
 private:
-  std::unique_ptr<ChildProcess> start(Snapshot Now, bool Builds);
+  std::unique_ptr<ChildProcess> start(Snapshot Now);
   std::optional<llvm::json::Value> collect(std::unique_ptr<ChildProcess> &Job);
 
   std::string Uri, File, Identity;

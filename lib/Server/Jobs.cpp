@@ -11,11 +11,12 @@ namespace clcheck {
 static bool includesUnsavedText(const std::string &File, const Snapshot &Now) {
   Workspace Project(Now.CommandLine, Now.BuildFolder, Now.Unsaved);
   IncludeScan Scan(Now.Unsaved);
-  return any_of(Project.select(File).Programs, [&](const Program &Source) {
-    return any_of(Scan.reachOf(Source), [&](const Dependency &Reached) {
-      return Reached.Path != Source.File &&
-             unsavedText(Now.Unsaved, Reached.Path);
-    });
+  return any_of(Project.select(File).Tasks, [&](const Task &Asked) {
+    return any_of(Scan.reachOf(Asked.Source).Paths,
+                  [&](const Dependency &Reached) {
+                    return Reached.Path != Asked.Source.File &&
+                           unsavedText(Now.Unsaved, Reached.Path);
+                  });
   });
 }
 
@@ -27,7 +28,7 @@ CheckReply checkDocument(const std::string &File, Snapshot Now) {
   if (Now.Unsaved)
     for (const auto &[Path, Text] : *Now.Unsaved)
       Outcome.Sources[Path] = Text;
-  DocumentReport Shown = reportFor(File, Outcome, Now.Uris);
+  DocumentReport Shown = reportFor(File, Outcome, Now.Uris, Now.Editor);
   CheckReply Reply{formatv("{0}", json::Value(std::move(Shown.Diagnostics))),
                    formatv("{0}", json::Value(std::move(Shown.Actions))),
                    Project.files().placesThatGovern(File),
@@ -47,13 +48,13 @@ json::Value answer(Answerer Ask, const std::string &File,
   (*Unsaved)[realPath(File)] = Text.text();
   Workspace Project(Now.CommandLine, Now.BuildFolder, Unsaved);
   Selection Chosen = Project.select(File);
-  if (Chosen.Programs.empty())
+  if (Chosen.Tasks.empty())
     Chosen = Project.selectAlone(File);
-  if (Chosen.Programs.empty())
+  if (Chosen.Tasks.empty())
     return nullptr;
-  const Program &Source = Chosen.Programs.front();
-  Profile Device = rememberedProfile(Source).value_or(Profile::generic());
-  return Ask({Source, Device, File, Text, Offset, Now.Uris});
+  const Task &Within = Chosen.Tasks.front();
+  Profile Device = rememberedProfile(Within.On).value_or(Profile::generic());
+  return Ask({Within, Device, File, Text, Offset, Now.Uris, Now.Editor});
 }
 
 } // namespace clcheck

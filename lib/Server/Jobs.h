@@ -4,8 +4,8 @@
 // The work of the server. Each job runs in a process of its own, so that a
 // crash costs one answer and the server's memory stays flat.
 
-#include "Check/Check.h"
 #include "Server/Queries.h"
+#include "Session/Check.h"
 
 namespace clcheck {
 
@@ -18,6 +18,7 @@ struct Snapshot {
   UnsavedFiles Unsaved;
   /// Of all open documents, by real path.
   TextByFile Uris;
+  Client Editor;
 };
 
 struct CheckReply {

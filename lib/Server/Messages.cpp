@@ -5,16 +5,14 @@ using namespace llvm;
 
 namespace clcheck {
 
-json::Value capabilities() {
-  constexpr int WholeText = 1;
-  return json::Object{
+json::Value capabilities(const Client &Editor) {
+  constexpr int WholeText = static_cast<int>(lsp::TextDocumentSyncKind::Full);
+  json::Object Offered{
       {"positionEncoding", "utf-16"},
       {"textDocumentSync", json::Object{{"openClose", true},
                                         {"change", WholeText},
                                         {"save", true}}},
-      {"codeActionProvider",
-       json::Object{{"codeActionKinds",
-                     json::Array{"quickfix", "source.fixAll.clcheck"}}}},
+      {"codeActionProvider", true},
       {"completionProvider",
        json::Object{{"triggerCharacters", json::Array{".", ">"}}}},
       {"signatureHelpProvider",
@@ -22,6 +20,13 @@ json::Value capabilities() {
       {"hoverProvider", true},
       {"definitionProvider", true},
       {"documentSymbolProvider", true}};
+  if (Editor.TakesActionLiterals)
+    Offered["codeActionProvider"] = json::Object{
+        {"codeActionKinds", json::Array{"quickfix", "source.fixAll.clcheck"}}};
+  else
+    Offered["executeCommandProvider"] =
+        json::Object{{"commands", json::Array{ApplyEditCommand}}};
+  return Offered;
 }
 
 const json::Object &fieldOf(const json::Object &Fields, StringRef Name) {
@@ -54,8 +59,18 @@ std::string textAfter(const json::Array &Changes, SourceText Text) {
   return Text.text().str();
 }
 
+static json::Value asUnderstood(json::Object Action, const Client &Editor) {
+  if (!Editor.TakesActionLiterals)
+    return json::Object{{"title", std::move(Action["title"])},
+                        {"command", ApplyEditCommand},
+                        {"arguments", json::Array{std::move(Action["edit"])}}};
+  if (!Editor.TakesPreferredActions)
+    Action.erase("isPreferred");
+  return Action;
+}
+
 json::Array actionsIn(const json::Array &Actions,
-                      const json::Object &Parameters) {
+                      const json::Object &Parameters, const Client &Editor) {
   auto LineOf = [](const json::Object &Holder, StringRef Edge) {
     return fieldOf(fieldOf(Holder, "range"), Edge)
         .getInteger("line")
@@ -75,7 +90,7 @@ json::Array actionsIn(const json::Array &Actions,
           return Action.getString("kind")->starts_with(
               Kind.getAsString().value_or(""));
         }))
-      Chosen.push_back(Next);
+      Chosen.push_back(asUnderstood(Action, Editor));
   }
   return Chosen;
 }

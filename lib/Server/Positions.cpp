@@ -23,25 +23,25 @@ std::string pathOfUri(StringRef Uri) {
   return normalPath(Path, "/");
 }
 
-static json::Value positionOf(const SourceText &Text, unsigned Line,
-                              unsigned Column) {
-  return json::Object{{"line", Line - 1},
-                      {"character", Text.unitsBefore(Line, Column)}};
+static lsp::Position positionOf(const SourceText &Text, unsigned Line,
+                                unsigned Column) {
+  return {static_cast<int>(Line - 1),
+          static_cast<int>(Text.unitsBefore(Line, Column))};
 }
 
-json::Value rangeOf(const SourceText &Text, size_t Begin, size_t End) {
+lsp::Range rangeOf(const SourceText &Text, size_t Begin, size_t End) {
   auto At = [&](size_t Offset) {
     auto [Line, Column] = Text.placeOf(Offset);
     return positionOf(Text, Line, Column);
   };
-  return json::Object{{"start", At(Begin)}, {"end", At(End)}};
+  return {At(Begin), At(End)};
 }
 
 bool isWordCharacter(char Next) {
   return isAlnum(Next) || Next == '_' || !isASCII(Next);
 }
 
-json::Value rangeOf(const SourceText &Text, const Location &At) {
+lsp::Range rangeOf(const SourceText &Text, const Location &At) {
   unsigned Line = std::clamp(At.Line, 1U, Text.lineCount());
   StringRef Whole = Text.line(Line).value_or("");
   unsigned Begin = At.SpanEnd ? At.SpanBegin : std::max(At.Column, 1U);
@@ -53,18 +53,17 @@ json::Value rangeOf(const SourceText &Text, const Location &At) {
                      1,
                      Whole.substr(Begin - 1).take_while(isWordCharacter).size())
                : Whole.size());
-  return json::Object{{"start", positionOf(Text, Line, Begin)},
-                      {"end", positionOf(Text, Line, End)}};
+  return {positionOf(Text, Line, Begin), positionOf(Text, Line, End)};
 }
 
 std::optional<size_t> offsetOf(const SourceText &Text,
                                const json::Value *Position) {
-  const json::Object *Fields = Position ? Position->getAsObject() : nullptr;
-  int64_t Line = Fields ? Fields->getInteger("line").value_or(-1) : -1;
-  int64_t Units = Fields ? Fields->getInteger("character").value_or(-1) : -1;
-  if (!isUInt<31>(Line) || !isUInt<31>(Units))
+  lsp::Position At;
+  json::Path::Root Problem;
+  if (!Position || !fromJSON(*Position, At, Problem) || At.line < 0 ||
+      At.character < 0)
     return std::nullopt;
-  return Text.offsetOf(Line + 1, Units);
+  return Text.offsetOf(At.line + 1U, At.character);
 }
 
 } // namespace clcheck

@@ -5,7 +5,7 @@
 
 #include "Core/Finding.h"
 #include "Support/SourceFiles.h"
-#include "llvm/Support/JSON.h"
+#include "llvm/Support/LSP/Protocol.h"
 
 namespace clcheck {
 
@@ -13,10 +13,10 @@ namespace clcheck {
 /// in the working directory.
 std::string pathOfUri(llvm::StringRef Uri);
 
-llvm::json::Value rangeOf(const SourceText &Text, size_t Begin, size_t End);
+llvm::lsp::Range rangeOf(const SourceText &Text, size_t Begin, size_t End);
 
 /// Its span, or else the word at its column.
-llvm::json::Value rangeOf(const SourceText &Text, const Location &At);
+llvm::lsp::Range rangeOf(const SourceText &Text, const Location &At);
 
 /// Empty if Position is not one.
 std::optional<size_t> offsetOf(const SourceText &Text,

@@ -4,20 +4,21 @@
 // What an editor asks about one place. Each runs Clang in this process, and
 // answers in the protocol's terms.
 
-#include "Core/Program.h"
-#include "llvm/Support/JSON.h"
+#include "Core/Task.h"
+#include "Server/Client.h"
 
 namespace clcheck {
 
 struct Question {
   /// The program that File is part of.
-  const Program &Source;
+  const Task &Within;
   const Profile &Device;
   const std::string &File;
   const SourceText &Text;
   size_t Offset;
   /// See reportFor.
   const TextByFile &Uris;
+  const Client &Editor;
 };
 
 llvm::json::Value completionAt(const Question &Asked);

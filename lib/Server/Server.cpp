@@ -1,18 +1,15 @@
 #include "Server/Server.h"
-#include "Check/LintPool.h"
-#include "Output/Json.h"
+#include "Device/BuildPool.h"
 #include "Server/Document.h"
 #include "Server/Messages.h"
 #include "Server/Positions.h"
 #include "Server/Transport.h"
+#include "Support/Json.h"
 #include "Support/Limits.h"
+#include "Support/Process.h"
 #include "Support/Wire.h"
 #include "llvm/ADT/StringSwitch.h"
-#include <csignal>
-#include <fcntl.h>
 #include <list>
-#include <poll.h>
-#include <unistd.h>
 
 using namespace llvm;
 
@@ -20,16 +17,7 @@ namespace clcheck {
 
 namespace {
 
-enum class ErrorCode : int32_t {
-  ParseError = -32700,
-  InvalidRequest = -32600,
-  MethodNotFound = -32601,
-  InvalidParams = -32602,
-  ServerNotInitialized = -32002,
-  RequestCancelled = -32800,
-  ContentModified = -32801,
-  RequestFailed = -32803,
-};
+using lsp::ErrorCode;
 
 /// One thread waits for the client and for the jobs.
 class Server {
@@ -65,11 +53,13 @@ private:
   void handle(json::Value Message);
   void handleRequest(StringRef Method, const json::Value &Id,
                      json::Object Parameters);
+  void applyEdit(const json::Value &Id, const json::Object &Command);
   void handleNotification(StringRef Method, const json::Object &Parameters);
   void changed(const Document &Changed, bool WantsBuild);
   /// Ends its checks, and forgets it once they are wound up.
   Document &retire(const std::string &Uri);
   void close(const std::string &Uri);
+  void startChecks();
   void advance();
   bool advance(Request &Pending);
   Snapshot snapshot() const;
@@ -81,6 +71,8 @@ private:
   MessageReader Input;
   Stage Reached = Stage::New;
   bool WasShutDown = false;
+  /// Of the server's own requests.
+  int64_t LastId = 0;
   std::map<std::string, std::unique_ptr<Document>> Documents;
   /// Until their builds are wound up.
   std::vector<std::unique_ptr<Document>> Closed;
@@ -136,6 +128,17 @@ Snapshot Server::snapshot() const {
   return Now;
 }
 
+void Server::applyEdit(const json::Value &Id, const json::Object &Command) {
+  const json::Array *Edits = Command.getArray("arguments");
+  if (Command.getString("command") != ApplyEditCommand || !Edits ||
+      Edits->size() != 1)
+    return refuse(Id, ErrorCode::InvalidParams, "unknown command");
+  send(json::Object{{"id", ++LastId},
+                    {"method", "workspace/applyEdit"},
+                    {"params", json::Object{{"edit", Edits->front()}}}});
+  reply(Id, nullptr);
+}
+
 void Server::handleRequest(StringRef Method, const json::Value &Id,
                            json::Object Parameters) {
   constexpr std::chrono::seconds TimeLimit{30};
@@ -148,8 +151,9 @@ void Server::handleRequest(StringRef Method, const json::Value &Id,
                   "it is too late for '" + Method + "'");
   if (Method == "initialize") {
     Reached = Stage::Running;
+    Given.Editor = Client(fieldOf(Parameters, "capabilities"));
     return reply(
-        Id, json::Object{{"capabilities", capabilities()},
+        Id, json::Object{{"capabilities", capabilities(Given.Editor)},
                          {"serverInfo", json::Object{{"name", "clcheck"},
                                                      {"version", Version}}}});
   }
@@ -160,6 +164,8 @@ void Server::handleRequest(StringRef Method, const json::Value &Id,
     WasShutDown = true;
     return reply(Id, nullptr);
   }
+  if (Method == "workspace/executeCommand")
+    return applyEdit(Id, Parameters);
   auto Ask = StringSwitch<Answerer>(Method)
                  .Case("textDocument/completion", completionAt)
                  .Case("textDocument/signatureHelp", signatureHelpAt)
@@ -290,14 +296,13 @@ void Server::handle(json::Value Message) {
 }
 
 void Server::readInput() {
-  for (pollfd Waiting = {STDIN_FILENO, POLLIN, 0};
-       Reached != Stage::Gone && poll(&Waiting, 1, 0) > 0;) {
-    std::array<char, 1 << 16> Bytes;
-    ssize_t Count = read(STDIN_FILENO, Bytes.data(), Bytes.size());
-    if (Count == 0 || (Count < 0 && errno != EINTR && errno != EAGAIN))
+  while (Reached != Stage::Gone) {
+    std::optional<std::string> Bytes = pollStandardInput();
+    if (!Bytes)
       Reached = Stage::Gone;
-    Input.append(
-        {Bytes.data(), static_cast<size_t>(std::max<ssize_t>(Count, 0))});
+    if (!Bytes || Bytes->empty())
+      return;
+    Input.append(*Bytes);
     while (Reached != Stage::Gone) {
       std::optional<Expected<json::Value>> Message = Input.take();
       if (!Message)
@@ -315,7 +320,8 @@ bool Server::advance(Request &Pending) {
   if (!Pending.Job) {
     const Document &About = *Documents.at(Pending.Uri);
     if (About.isCurrent())
-      reply(Pending.Id, actionsIn(About.actions(), Pending.Parameters));
+      reply(Pending.Id,
+            actionsIn(About.actions(), Pending.Parameters, Given.Editor));
     return About.isCurrent();
   }
   std::optional<std::string> Message = Pending.Job->takeMessage();
@@ -331,6 +337,26 @@ bool Server::advance(Request &Pending) {
   return true;
 }
 
+/// Lints and builds each get what -j allows, so that no slow driver holds up
+/// lint.
+void Server::startChecks() {
+  size_t Lints = 0;
+  size_t Builds = 0;
+  for (const auto &[Uri, Open] : Documents) {
+    Lints += Open->isLinting();
+    Builds += Open->runningBuilds();
+  }
+  for (const std::unique_ptr<Document> &Gone : Closed)
+    Builds += Gone->runningBuilds();
+  for (auto &[Uri, Open] : Documents) {
+    if (Open->needsLint() && Lints++ < Given.Running.Jobs)
+      Open->startLint(snapshot());
+    if (Open->needsBuild() &&
+        Builds++ < std::min(Given.Running.Jobs, MostDrivers))
+      Open->startBuild(snapshot());
+  }
+}
+
 void Server::advance() {
   // Not every editor can watch files, so the server looks itself.
   bool LooksAtDisk = std::chrono::steady_clock::now() >= NextLookAtDisk;
@@ -339,10 +365,10 @@ void Server::advance() {
   for (auto &[Uri, Open] : Documents) {
     if (LooksAtDisk && Open->hasStaleInputs())
       Open->invalidate(/*WantsBuild=*/!Open->isUnsaved());
-    if (std::optional<json::Value> Diagnostics =
-            Open->advance([&] { return snapshot(); }))
+    if (std::optional<json::Value> Diagnostics = Open->collect())
       publish(*Open, std::move(*Diagnostics));
   }
+  startChecks();
   Requests.remove_if([&](Request &Pending) { return advance(Pending); });
 }
 
@@ -364,7 +390,7 @@ SmallVector<ChildProcess *> Server::children() {
 bool Server::run() {
   DeferredInterrupts Interrupts;
   while (Reached != Stage::Gone &&
-         ChildProcess::waitForAny(children(), STDIN_FILENO)) {
+         ChildProcess::waitForAny(children(), /*OrInput=*/true)) {
     // Edits come first, so that no result for an older text gets out.
     readInput();
     if (Reached == Stage::Running)
@@ -381,11 +407,8 @@ bool Server::run() {
 }
 
 bool serve(Snapshot Given, StringRef Version) {
-  std::signal(SIGPIPE, SIG_IGN);
   // Whatever a library prints must not end up among the messages.
-  int Output = fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
-  dup2(STDERR_FILENO, STDOUT_FILENO);
-  return Server(std::move(Given), Version, Output).run();
+  return Server(std::move(Given), Version, detachStandardOutput()).run();
 }
 
 } // namespace clcheck

@@ -1,5 +1,5 @@
 #include "Server/Transport.h"
-#include "Support/SourceFiles.h"
+#include "Support/Json.h"
 #include "Support/Text.h"
 
 using namespace llvm;
@@ -35,7 +35,7 @@ std::optional<Expected<json::Value>> MessageReader::take() {
     return std::nullopt;
   std::string Body = Buffer.substr(End, Length);
   Buffer.erase(0, End + Length);
-  return parseJson(json::isUTF8(Body) ? Body : json::fixUTF8(Body));
+  return parseJson(jsonText(Body));
 }
 
 std::string framed(const json::Value &Message) {

@@ -1,8 +1,8 @@
 #include "Solver/Solver.h"
 #include "Support/Text.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/DynamicLibrary.h"
 #include "llvm/Support/Path.h"
-#include <dlfcn.h>
 #include <z3.h>
 
 using namespace llvm;
@@ -73,15 +73,17 @@ const char *Solver::libraryPath() {
 
 Expected<std::unique_ptr<Solver>> Solver::start() {
   const char *Path = libraryPath();
-  void *Library = dlopen(Path, RTLD_LAZY);
-  if (!Library)
-    Library = dlopen(sys::path::filename(Path).str().c_str(), RTLD_LAZY);
-  if (!Library)
-    return failure("Z3 cannot be loaded: {0}", dlerror());
+  std::string Problem;
+  auto Library = sys::DynamicLibrary::getLibrary(Path, &Problem);
+  if (!Library.isValid())
+    Library = sys::DynamicLibrary::getLibrary(
+        sys::path::filename(Path).str().c_str(), &Problem);
+  if (!Library.isValid())
+    return failure("Z3 cannot be loaded: {0}", Problem);
   auto Z3 = std::make_unique<Engine>();
 #define CLCHECK_RESOLVE(Name)                                                  \
-  Z3->Name =                                                                   \
-      reinterpret_cast<decltype(Z3->Name)>(dlsym(Library, "Z3_" #Name));       \
+  Z3->Name = reinterpret_cast<decltype(Z3->Name)>(                             \
+      Library.getAddressOfSymbol("Z3_" #Name));                                \
   if (!Z3->Name)                                                               \
     return failure("{0} lacks Z3_" #Name, Path);
   CLCHECK_Z3_FUNCTIONS(CLCHECK_RESOLVE)

@@ -79,12 +79,13 @@ void ChildProcess::send(std::string Message) const {
 std::optional<std::string> ChildProcess::takeMessage() {
   std::optional<std::string> Message = wire::takeMessage(Received);
   if (Message)
-    Deadline = Clock::time_point::max();
+    IsAwaited = false;
   return Message;
 }
 
 void ChildProcess::expectMessageWithin(std::chrono::seconds Limit) {
   Allowed = Limit;
+  IsAwaited = true;
   Deadline = Clock::now() + Limit;
 }
 
@@ -110,7 +111,7 @@ void ChildProcess::receive() {
     reap();
 }
 
-bool ChildProcess::waitForAny(ArrayRef<ChildProcess *> Children, int Input) {
+bool ChildProcess::waitForAny(ArrayRef<ChildProcess *> Children, bool OrInput) {
   // Waking up regularly serves the deadlines, and a signal that arrives just
   // before poll.
   constexpr int WakeUpMilliseconds = 200;
@@ -120,13 +121,13 @@ bool ChildProcess::waitForAny(ArrayRef<ChildProcess *> Children, int Input) {
       return !PendingSignal;
     Sockets.push_back({Child->Socket, POLLIN, 0});
   }
-  Sockets.push_back({Input, POLLIN, 0});
+  Sockets.push_back({OrInput ? STDIN_FILENO : -1, POLLIN, 0});
   if (poll(Sockets.data(), Sockets.size(), WakeUpMilliseconds) < 0)
     return !PendingSignal;
   for (auto [Child, Polled] : zip(Children, Sockets)) {
     if (Polled.revents) {
       Child->receive();
-    } else if (Clock::now() > Child->Deadline) {
+    } else if (Child->IsAwaited && Clock::now() > Child->Deadline) {
       Child->TimedOut = true;
       Child->reap();
     }

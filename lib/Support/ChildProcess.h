@@ -20,10 +20,10 @@ public:
   static llvm::Expected<std::unique_ptr<ChildProcess>>
   start(llvm::function_ref<void(int Socket)> Body);
 
-  /// Blocks until one of Children has news, the descriptor Input can be read,
-  /// or a moment has passed. False once the user interrupts.
+  /// Blocks until one of Children has news or a moment has passed, or with
+  /// OrInput until standard input can be read. False once the user interrupts.
   static bool waitForAny(llvm::ArrayRef<ChildProcess *> Children,
-                         int Input = -1);
+                         bool OrInput = false);
 
   ChildProcess(const ChildProcess &) = delete;
   ChildProcess &operator=(const ChildProcess &) = delete;
@@ -37,6 +37,8 @@ public:
 
   /// The child is killed unless its next message arrives within Limit.
   void expectMessageWithin(std::chrono::seconds Limit);
+  /// The time that the last message has left over goes to the next.
+  void expectAnotherMessage() { IsAwaited = true; }
 
   /// Empty while it runs, then a phrase such as "crashed (Aborted)".
   const std::string &howItEnded() const { return Ending; }
@@ -55,7 +57,8 @@ private:
   std::string Ending;
   bool TimedOut = false;
   std::chrono::seconds Allowed{0};
-  Clock::time_point Deadline = Clock::time_point::max();
+  bool IsAwaited = false;
+  Clock::time_point Deadline;
 };
 
 /// While it lives, Ctrl-C and its kin only end waitForAny, so that children and

@@ -10,29 +10,33 @@ void JobPool::start(const ChildJob &Job) {
     limitResources();
     Job.Body(Socket);
   });
-  if (!Child)
-    return Job.OnEnd(createStringError("could not be started: " +
-                                       toString(Child.takeError())));
+  if (!Child) {
+    Job.OnMessage(createStringError("could not be started: " +
+                                    toString(Child.takeError())));
+    return;
+  }
   (*Child)->expectMessageWithin(TimeLimit);
-  Running.emplace_back(Job.OnEnd, std::move(*Child));
+  Running.emplace_back(Job.OnMessage, std::move(*Child));
 }
 
 void JobPool::collect() {
   Running.remove_if([](const auto &Entry) {
-    const auto &[OnEnd, Child] = Entry;
-    if (std::optional<std::string> Message = Child->takeMessage())
-      OnEnd(std::move(*Message));
-    else if (!Child->howItEnded().empty())
-      OnEnd(createStringError(Child->howItEnded()));
-    else
+    const auto &[OnMessage, Child] = Entry;
+    while (std::optional<std::string> Message = Child->takeMessage()) {
+      if (!OnMessage(std::move(*Message)))
+        return true;
+      Child->expectAnotherMessage();
+    }
+    if (Child->howItEnded().empty())
       return false;
+    OnMessage(createStringError(Child->howItEnded()));
     return true;
   });
 }
 
 SmallVector<ChildProcess *> JobPool::children() {
   SmallVector<ChildProcess *> Children;
-  for (auto &[OnEnd, Child] : Running)
+  for (auto &[OnMessage, Child] : Running)
     Children.push_back(Child.get());
   return Children;
 }

@@ -8,10 +8,11 @@
 namespace clcheck {
 
 struct ChildJob {
-  /// Runs in the child, and sends one message.
+  /// Runs in the child, and sends at least one message.
   std::function<void(int Socket)> Body;
-  /// Gets the message, or a phrase that says how the child ended.
-  std::function<void(llvm::Expected<std::string>)> OnEnd;
+  /// Gets each message, or else a phrase that says how the child ended. Returns
+  /// whether another message is to come. The time limit is for them all.
+  std::function<bool(llvm::Expected<std::string>)> OnMessage;
 };
 
 /// Runs each job in a child of its own, within the limits of Limits.h. Nothing
@@ -29,7 +30,8 @@ public:
 private:
   unsigned AtOnce;
   std::chrono::seconds TimeLimit;
-  std::list<std::pair<decltype(ChildJob::OnEnd), std::unique_ptr<ChildProcess>>>
+  std::list<
+      std::pair<decltype(ChildJob::OnMessage), std::unique_ptr<ChildProcess>>>
       Running;
 };
 

@@ -1,11 +1,12 @@
 #include "Support/Paths.h"
+#include "Support/Encoding.h"
+#include "Support/Text.h"
 #include "llvm/ADT/SmallString.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Path.h"
-#include "llvm/Support/raw_ostream.h"
-#include <fnmatch.h>
+#include <utime.h>
 
 using namespace llvm;
 
@@ -33,6 +34,32 @@ std::string normalPath(StringRef Path, StringRef Folder) {
              : normalPath((Folder + "/" + Path).str());
 }
 
+std::string storedPath(StringRef Name, StringRef Folder) {
+  std::string Path = normalPath(Name, Folder);
+  if (isASCII(Name) || sys::fs::exists(Path))
+    return Path;
+  SmallString<256> Found;
+  for (StringRef Part :
+       make_range(sys::path::begin(Path), sys::path::end(Path))) {
+    SmallString<256> Other = Found;
+    sys::path::append(Other, asLatin1(Part).value_or(Part.str()));
+    sys::path::append(Found, Part);
+    if (!sys::fs::exists(Found) && sys::fs::exists(Other))
+      Found = Other;
+  }
+  return Found.str().str();
+}
+
+std::string repositoryRoot() {
+  std::string Start = normalPath(".");
+  // In a submodule or a linked work tree, ".git" is a file.
+  for (StringRef Folder = Start; !Folder.empty();
+       Folder = sys::path::parent_path(Folder))
+    if (sys::fs::exists(Folder + "/.git"))
+      return Folder.str();
+  return "";
+}
+
 StringRef pathBelow(StringRef Path, StringRef Folder) {
   return Path.consume_front(Folder.rtrim('/')) && Path.consume_front("/") ? Path
                                                                           : "";
@@ -54,8 +81,7 @@ static bool matchesParts(StringRef Path, StringRef Pattern) {
   auto [Wanted, Rest] = Pattern.split('/');
   if (Wanted == "**")
     return matchesParts(Path, Rest) || matchesParts(Below, Pattern);
-  return fnmatch(Wanted.str().c_str(), Name.str().c_str(), 0) == 0 &&
-         matchesParts(Below, Rest);
+  return matchesGlob(Name, Wanted) && matchesParts(Below, Rest);
 }
 
 bool matchesPattern(StringRef Path, StringRef Pattern) {
@@ -95,6 +121,8 @@ std::string stampOf(StringRef File) {
                  State.getLastModificationTime().time_since_epoch().count());
 }
 
+void touch(StringRef File) { utime(File.str().c_str(), nullptr); }
+
 std::string cachePath(StringRef Name) {
   SmallString<128> Path;
   if (!sys::path::cache_directory(Path) || !sys::path::is_absolute(Path))
@@ -111,60 +139,6 @@ Expected<std::string> helperPath(StringRef Name) {
     return createStringError(Path +
                              " is missing; it must be installed with clcheck");
   return Path;
-}
-
-Error replaceContents(StringRef Path, StringRef Contents) {
-  using namespace sys::fs;
-  file_status Before;
-  if (std::error_code Failed = status(Path, Before))
-    return errorCodeToError(Failed);
-  if (!is_regular_file(Before))
-    return createStringError("it is not a regular file");
-  if (!can_write(Path) || !(Before.permissions() & all_write))
-    return createStringError("it is read-only");
-  Expected<TempFile> Draft =
-      TempFile::create(Path + ".%%%%%%.tmp", owner_read | owner_write);
-  if (!Draft)
-    return Draft.takeError();
-  raw_fd_ostream OS(Draft->FD, /*shouldClose=*/false);
-  OS << Contents;
-  OS.flush();
-  std::error_code Failed = OS.error();
-  OS.clear_error();
-  // Only root may give a file away; others keep it as their own.
-  [[maybe_unused]] std::error_code NotGiven =
-      changeFileOwnership(Draft->FD, Before.getUser(), Before.getGroup());
-  if (!Failed)
-    Failed = setPermissions(Draft->FD, Before.permissions());
-  return Failed ? joinErrors(errorCodeToError(Failed), Draft->discard())
-                : Draft->keep(Path);
-}
-
-Error writeOutput(StringRef Path, StringRef Contents) {
-  std::error_code Failed;
-  if (Path == "-") {
-    outs() << Contents;
-  } else if (sys::fs::exists(Path) && !sys::fs::is_regular_file(Path)) {
-    raw_fd_ostream OS(Path, Failed);
-    if (!Failed) {
-      OS << Contents;
-      OS.flush();
-      Failed = OS.error();
-      OS.clear_error();
-    }
-  } else {
-    Failed = errorToErrorCode(writeFile(realPath(normalPath(Path)), Contents));
-  }
-  return Failed ? createStringError("cannot write " + Path + ": " +
-                                    Failed.message())
-                : Error::success();
-}
-
-Error writeFile(StringRef Path, StringRef Contents) {
-  return writeToOutput(Path, [&](raw_ostream &OS) {
-    OS << Contents;
-    return Error::success();
-  });
 }
 
 } // namespace clcheck

@@ -16,10 +16,17 @@ std::string normalPath(llvm::StringRef Path);
 /// The same for a path that is relative to Folder.
 std::string normalPath(llvm::StringRef Path, llvm::StringRef Folder);
 
+/// The same for a name from a file of settings. Those hold UTF-8, so each part
+/// of the name may also stand for its Latin-1 spelling on disk.
+std::string storedPath(llvm::StringRef Name, llvm::StringRef Folder);
+
 /// The same for a name on the command line, which may be "-".
 inline std::string pathOfOperand(llvm::StringRef Name) {
   return Name == "-" ? StandardInputName.str() : normalPath(Name);
 }
+
+/// Of the Git work tree around the working directory; empty if there is none.
+std::string repositoryRoot();
 
 /// Path relative to Folder; empty if it does not lie below it.
 llvm::StringRef pathBelow(llvm::StringRef Path, llvm::StringRef Folder);
@@ -40,6 +47,9 @@ std::string displayPath(llvm::StringRef Path);
 /// Changes whenever the file is written, appears or goes.
 std::string stampOf(llvm::StringRef File);
 
+/// Sets its time to now, if that can be done.
+void touch(llvm::StringRef File);
+
 /// A name in the user's cache folder for clcheck; empty if there is none. Each
 /// name ends in its format's version.
 std::string cachePath(llvm::StringRef Name);
@@ -47,17 +57,6 @@ std::string cachePath(llvm::StringRef Name);
 /// A file that is installed with clcheck, by its path from the program's
 /// folder.
 llvm::Expected<std::string> helperPath(llvm::StringRef Name);
-
-/// Replaces a file's contents in one step.
-llvm::Error writeFile(llvm::StringRef Path, llvm::StringRef Contents);
-
-/// The same for what the user names as output: "-", a pipe and a link are
-/// written to, not replaced. The error names the file.
-llvm::Error writeOutput(llvm::StringRef Path, llvm::StringRef Contents);
-
-/// The same for a file of the user's: its mode and owner stay, and one that is
-/// read-only is refused.
-llvm::Error replaceContents(llvm::StringRef Path, llvm::StringRef Contents);
 
 } // namespace clcheck
 

@@ -1,11 +1,11 @@
 #include "Support/SourceFiles.h"
+#include "Support/Encoding.h"
 #include "Support/Limits.h"
 #include "Support/Paths.h"
 #include "Support/Text.h"
 #include "llvm/ADT/ScopeExit.h"
 #include "llvm/Support/ConvertUTF.h"
 #include "llvm/Support/FileSystem.h"
-#include "llvm/Support/JSON.h"
 #include "llvm/Support/MemoryBuffer.h"
 
 using namespace llvm;
@@ -47,8 +47,6 @@ unsigned SourceText::unitsBefore(unsigned Line, unsigned Column) const {
       line(Line).value_or("").take_front(Column ? Column - 1 : 0);
   if (!line(Line))
     return Column ? Column - 1 : 0;
-  if (Line == 1)
-    Before.consume_front(Bom);
   unsigned Count = 0;
   while (!Before.empty()) {
     auto [Bytes, Units] = firstCharacter(Before);
@@ -62,8 +60,6 @@ size_t SourceText::offsetOf(unsigned Line, unsigned Units) const {
   if (!line(Line))
     return Line ? Text.size() : 0;
   StringRef Rest = *line(Line);
-  if (Line == 1)
-    Rest.consume_front(Bom);
   for (unsigned Count = 0; Count < Units && !Rest.empty();) {
     auto [Bytes, Taken] = firstCharacter(Rest);
     Rest = Rest.drop_front(Bytes);
@@ -91,66 +87,6 @@ const SourceText &SourceFiles::operator[](StringRef File) {
   return Read.try_emplace(File, std::move(Text)).first->second;
 }
 
-std::string asUtf8(StringRef Text) {
-  if (json::isUTF8(Text))
-    return Text.str();
-  std::string Converted;
-  convertUTF16ToUTF8String(SmallVector<UTF16>(Text.bytes()), Converted);
-  return Converted;
-}
-
-Expected<json::Value> parseJson(StringRef Text) {
-  constexpr int MostLevels = 200;
-  int Depth = 0;
-  bool InString = false;
-  for (size_t At = 0; At < Text.size() && Depth <= MostLevels; ++At) {
-    if (Text[At] == '"')
-      InString = !InString;
-    else if (InString)
-      At += Text[At] == '\\';
-    else
-      Depth += StringRef("[{").contains(Text[At]) -
-               StringRef("]}").contains(Text[At]);
-  }
-  if (Depth > MostLevels)
-    return failure("it is nested more than {0} levels deep", MostLevels);
-  return json::parse(Text);
-}
-
-static constexpr StringLiteral Padding = StringLiteral::withInnerNUL("\0\x1A");
-
-static bool isUtf16(StringRef Bytes) {
-  return Bytes.size() % 2 == 0 &&
-         hasUTF16ByteOrderMark(ArrayRef(Bytes.data(), Bytes.size()));
-}
-
-static std::string narrowed(StringRef Bytes) {
-  std::string Converted;
-  return isUtf16(Bytes) && convertUTF16ToUTF8String(
-                               ArrayRef(Bytes.data(), Bytes.size()), Converted)
-             ? Converted
-             : Bytes.str();
-}
-
-std::string decodeText(StringRef Bytes) {
-  return StringRef(narrowed(Bytes)).rtrim(Padding).str();
-}
-
-std::string encodeLike(StringRef Text, StringRef Original) {
-  std::string Before = narrowed(Original);
-  std::string Whole =
-      Text.str() + Before.substr(StringRef(Before).rtrim(Padding).size());
-  SmallVector<UTF16> Units;
-  if (Before == Original || !convertUTF8ToUTF16String(Whole, Units))
-    return Whole;
-  bool IsBigEndian = Original.front() == '\xFE';
-  std::string Bytes = Original.take_front(2).str();
-  for (UTF16 Unit : Units)
-    Bytes += {static_cast<char>(IsBigEndian ? Unit >> 8 : Unit),
-              static_cast<char>(IsBigEndian ? Unit : Unit >> 8)};
-  return Bytes;
-}
-
 static StringRef afterComments(StringRef Text) {
   for (Text = Text.ltrim(); Text.starts_with("//") || Text.starts_with("/*");)
     Text = (Text.starts_with("//") ? Text.substr(Text.find_first_of("\r\n"))
@@ -167,7 +103,6 @@ std::string decodeSource(StringRef Bytes) {
     Unwrapped.replace(Start - Text.data(), Length, Length, ' ');
   };
   StringRef Rest = Text;
-  Rest.consume_front(Bom);
   // Some compilers limit a literal's length, so there may be several.
   for (Rest = afterComments(Rest); Rest.starts_with("R\"");
        Rest = afterComments(Rest)) {
@@ -228,10 +163,7 @@ Expected<std::string> readTextFile(StringRef Path) {
   auto Contents = MemoryBuffer::getFile(Path);
   if (!Contents)
     return unreadable(Path, Contents.getError().message());
-  std::string Decoded = decodeText((*Contents)->getBuffer());
-  StringRef Text = Decoded;
-  Text.consume_front(Bom);
-  return asUtf8(Text);
+  return asUtf8(decodeText((*Contents)->getBuffer()));
 }
 
 } // namespace clcheck

@@ -7,10 +7,6 @@
 #include <string>
 #include <vector>
 
-namespace llvm::json {
-class Value;
-} // namespace llvm::json
-
 namespace clcheck {
 
 /// A file's lines, which end as they do for Clang: at LF, CRLF or CR. Lines and
@@ -25,7 +21,7 @@ public:
   std::optional<llvm::StringRef> line(unsigned Number) const;
   std::pair<unsigned, unsigned> placeOf(size_t Offset) const;
 
-  /// The UTF-16 code units before a byte column, a BOM not counted.
+  /// The UTF-16 code units before a byte column.
   unsigned unitsBefore(unsigned Line, unsigned Column) const;
   /// The inverse. Places past the end of a line or of the text are its end.
   size_t offsetOf(unsigned Line, unsigned Units) const;
@@ -58,13 +54,6 @@ private:
   llvm::StringMap<SourceText> Read;
 };
 
-/// UTF-16 becomes UTF-8, and the NULs or the Ctrl-Z that some tools leave at
-/// the end are dropped. Other bytes stay.
-std::string decodeText(llvm::StringRef Bytes);
-
-/// The inverse: Text in the encoding of Original, and with its ending.
-std::string encodeLike(llvm::StringRef Text, llvm::StringRef Original);
-
 /// Kernel source as compilers take it: decoded, and if it is wrapped whole in
 /// R"( ... )", with spaces in place of that.
 std::string decodeSource(llvm::StringRef Bytes);
@@ -76,15 +65,8 @@ llvm::Expected<std::string> readSourceBytes(llvm::StringRef Path);
 /// The same, decoded.
 llvm::Expected<std::string> readSource(llvm::StringRef Path);
 
-/// A file of settings as UTF-8 with no BOM, be it saved as UTF-8, UTF-16 or
-/// Latin-1.
+/// A file of settings as UTF-8, however it was saved.
 llvm::Expected<std::string> readTextFile(llvm::StringRef Path);
-
-/// Unlike json::parse, it refuses nesting that would overflow the stack.
-llvm::Expected<llvm::json::Value> parseJson(llvm::StringRef Text);
-
-/// Text that is not UTF-8 is taken to be Latin-1.
-std::string asUtf8(llvm::StringRef Text);
 
 } // namespace clcheck
 

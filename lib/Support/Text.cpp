@@ -1,6 +1,7 @@
 #include "Support/Text.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/ConvertUTF.h"
+#include "llvm/Support/GlobPattern.h"
 #include "llvm/Support/Unicode.h"
 #include "llvm/Support/xxhash.h"
 
@@ -11,6 +12,22 @@ namespace clcheck {
 bool isIdentifier(StringRef Text) {
   return !Text.empty() && !isDigit(Text.front()) &&
          all_of(Text, [](char Next) { return isAlnum(Next) || Next == '_'; });
+}
+
+bool matchesGlob(StringRef Name, StringRef Pattern) {
+  // GlobPattern has ranges, but not their POSIX names.
+  static constexpr std::pair<StringRef, StringRef> Classes[] = {
+      {"[:alnum:]", "A-Za-z0-9"}, {"[:alpha:]", "A-Za-z"},
+      {"[:digit:]", "0-9"},       {"[:lower:]", "a-z"},
+      {"[:upper:]", "A-Z"},       {"[:xdigit:]", "0-9A-Fa-f"},
+      {"[:space:]", " \t-\r"},    {"[:blank:]", " \t"}};
+  std::string Plain = Pattern.str();
+  for (auto [Class, Ranges] : Classes)
+    if (Pattern.contains(Class))
+      Plain = join(to_vector(split(Plain, Class)), Ranges);
+  std::optional<GlobPattern> Glob =
+      expectedToOptional(GlobPattern::create(Plain));
+  return Glob ? Glob->match(Name) : Name == Pattern;
 }
 
 uint64_t hashOf(StringRef Text) { return xxh3_64bits(Text); }

@@ -8,14 +8,15 @@
 
 namespace clcheck {
 
-inline constexpr llvm::StringLiteral Bom = "\xEF\xBB\xBF";
-
 /// Text that is safe on a terminal: control characters and bytes that are not
 /// UTF-8 become <XX>.
 std::string printable(llvm::StringRef Text);
 
 /// Whether it is a name in C.
 bool isIdentifier(llvm::StringRef Text);
+
+/// Whether all of Name matches a pattern with *, ? and [...], as in a shell.
+bool matchesGlob(llvm::StringRef Name, llvm::StringRef Pattern);
 
 /// The same in every run and on every machine.
 uint64_t hashOf(llvm::StringRef Text);

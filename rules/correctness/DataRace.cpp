@@ -1,4 +1,4 @@
-#include "Analysis/Kernel/KernelFacts.h"
+#include "Analysis/Facts/KernelFacts.h"
 #include "Analysis/Kernel/Phases.h"
 #include "Core/Rule.h"
 #include "llvm/ADT/StringExtras.h"
@@ -115,8 +115,8 @@ private:
                builtinOf(Barrier).Name,
                spell(Needed | (Flags ? Flags->getZExtValue() : 0)));
     // A fence that another caller of a helper does not need does it no harm.
-    Found.fix(Safety::Safe, {Model.Kernel.Phrases.addFlag(Words.locate(Barrier),
-                                                          spell(Needed))});
+    Found.fixHarmlessly(
+        {Model.Kernel.Phrases.addFlag(Words.locate(Barrier), spell(Needed))});
   }
 
   void adviseBarrier(Finding &Found, const Location &At) const {

@@ -1,4 +1,4 @@
-#include "Analysis/Kernel/KernelFacts.h"
+#include "Analysis/Facts/KernelFacts.h"
 #include "Core/Rule.h"
 
 using namespace llvm;

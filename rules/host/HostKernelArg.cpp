@@ -1,6 +1,6 @@
+#include "Analysis/Facts/BufferUse.h"
+#include "Analysis/Facts/KernelFacts.h"
 #include "Analysis/Host/Bindings.h"
-#include "Analysis/Kernel/BufferUse.h"
-#include "Analysis/Kernel/KernelFacts.h"
 #include "Core/Rule.h"
 #include "Support/Text.h"
 #include "clang/AST/ASTContext.h"

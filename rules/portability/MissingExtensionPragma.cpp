@@ -93,7 +93,7 @@ private:
         Source.parsed().mentions("(" + Name))
       Lines = {"#ifdef " + Name, Lines.front(), "#endif"};
     Found.note(Source.locate(Begin), "add the pragma above this declaration")
-        .fix(Safety::Safe, {Source.editor().insertLinesAbove(Begin, Lines)});
+        .fixHarmlessly({Source.editor().insertLinesAbove(Begin, Lines)});
   }
 };
 

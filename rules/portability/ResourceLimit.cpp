@@ -1,5 +1,5 @@
+#include "Analysis/Facts/KernelFacts.h"
 #include "Analysis/Kernel/Footprint.h"
-#include "Analysis/Kernel/KernelFacts.h"
 #include "Core/Rule.h"
 #include "Support/Text.h"
 

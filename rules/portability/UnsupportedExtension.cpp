@@ -17,21 +17,36 @@ public:
       if (Source.isUserCode(Pragma.At) && !isSupported(Pragma.Name, Source))
         Missing[Pragma.Name].Pragmas.push_back(&Pragma);
     unsigned Version = Source.languageVersion();
-    for (const ExtensionUse &Use : Source.extensionUses()) {
-      if (Use.Needs->isSupported(Source.profile(), Version))
-        continue;
-      StringRef Name = Use.Needs->Extension;
-      Missing[Missing.contains(Name) ? Name : Use.Needs->macroIn(Version)]
-          .Uses.push_back(&Use);
+    auto MentionsOf = [&](const Facility &Lacked) -> Mentions & {
+      return Missing[Missing.contains(Lacked.Extension)
+                         ? Lacked.Extension
+                         : Lacked.macroIn(Version)];
+    };
+    for (const Rejection &Rejected : Source.parsed().rejections()) {
+      Mentions &Places = MentionsOf(*Rejected.Lacks.Of);
+      Places.Uses.push_back(
+          {Rejected.Error.At, Rejected.Lacks.What, Rejected.Lacks.Keyword});
+      Places.IsRejected = true;
     }
+    for (const ExtensionUse &Used : Source.extensionUses())
+      if (!Used.Needs->isSupported(Source.profile(), Version))
+        MentionsOf(*Used.Needs)
+            .Uses.push_back(
+                {Source.locate(Used.At, Used.At), Used.What, Used.Keyword});
     for (const auto &[Name, Places] : Missing)
       report(Name, Places, Source, Report);
   }
 
 private:
+  struct Use {
+    Location At;
+    StringRef What, Keyword;
+  };
   struct Mentions {
     llvm::SmallVector<const ExtensionPragma *> Pragmas;
-    llvm::SmallVector<const ExtensionUse *> Uses;
+    std::vector<Use> Uses;
+    /// Clang did not compile the program without it.
+    bool IsRejected = false;
   };
 
   static bool isSupported(StringRef Name, const SourceFacts &Source) {
@@ -57,9 +72,9 @@ private:
 
   static void report(StringRef Name, const Mentions &Places,
                      const SourceFacts &Source, Reporter &Report) {
-    clang::SourceLocation First =
-        Places.Pragmas.empty() ? Places.Uses[0]->At : Places.Pragmas[0]->At;
-    Location At = Source.locate(First, First);
+    Location At = Places.Pragmas.empty() ? Places.Uses[0].At
+                                         : Source.locate(Places.Pragmas[0]->At,
+                                                         Places.Pragmas[0]->At);
     StringRef Meant = closestName(Name, knownCapabilities());
     bool IsMisspelt = !Meant.empty() && Meant != Name;
     std::string Message;
@@ -68,23 +83,25 @@ private:
                               Name, Meant);
     else if (Places.Pragmas.empty())
       Message = llvm::formatv("{0} needs '{1}', which is {2}",
-                              Places.Uses[0]->What, Name, whyNot(Name, Source));
+                              Places.Uses[0].What, Name, whyNot(Name, Source));
     else
       Message = llvm::formatv("'{0}' is {1}", Name, whyNot(Name, Source));
 
     Finding &Found = Report.warn(At, "{0}", Message);
+    if (Places.IsRejected && !Source.profile().tolerates(Name)) {
+      Found.Level = Severity::Error;
+      Found.RestsOnProfile = true;
+    }
     if (!Places.Pragmas.empty() && !Places.Uses.empty())
-      Found.note(Source.locate(Places.Uses[0]->At, Places.Uses[0]->At),
-                 "{0} needs it", Places.Uses[0]->What);
+      Found.note(Places.Uses[0].At, "{0} needs it", Places.Uses[0].What);
     const Facility *Known = facilityNamed(Name);
     if (!IsMisspelt && (!Known || Source.languageVersion() >= Known->Since))
       Found.note(At, "if the code can do without it, put it under '#ifdef {0}'",
                  Name);
     for (const ExtensionPragma *Pragma : Places.Pragmas)
       Found.supersedes(Source.locate(Pragma->At), Name);
-    for (const ExtensionUse *Use : Places.Uses)
-      Found.supersedes(Source.locate(Use->At), Use->Keyword)
-          .supersedes(Source.locate(Use->At), Name);
+    for (const Use &Used : Places.Uses)
+      Found.supersedes(Used.At, Used.Keyword).supersedes(Used.At, Name);
   }
 
   llvm::MapVector<StringRef, Mentions> Missing;

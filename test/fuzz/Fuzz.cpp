@@ -1,16 +1,16 @@
 // Feeds libFuzzer's input to the parser that CLCHECK_FUZZ names, and the result
 // to what uses it.
 
-#include "Check/Lint.h"
 #include "Device/BuildLog.h"
 #include "Device/ProfileFile.h"
-#include "Project/Baseline.h"
+#include "Lint/Lint.h"
 #include "Project/CompileCommands.h"
 #include "Project/Configuration.h"
-#include "Project/Suppressions.h"
 #include "Record/Journal.h"
 #include "Record/Manifest.h"
 #include "Server/Transport.h"
+#include "Session/Baseline.h"
+#include "Session/Suppressions.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 #include <sys/mman.h>
@@ -19,13 +19,13 @@
 using namespace clcheck;
 using namespace llvm;
 
-static Program kernelAfter(StringRef Comments) {
-  return {.File = "/fuzz.cl", .Text = Comments.str() + R"(
+static Task kernelAfter(StringRef Comments) {
+  return {{.File = "/fuzz.cl", .Text = Comments.str() + R"(
 kernel void k(global int *a, local int *t, int n, constant int *b) {
   t[get_local_id(0)] = b[n];
   barrier(CLK_LOCAL_MEM_FENCE);
   { int n = t[0]; a[get_global_id(0)] = n; }
-})"};
+})"}};
 }
 
 static void require(bool Holds) {
@@ -56,17 +56,16 @@ static void fuzzComments(StringRef Text) {
   // Anything outside the comment would only fuzz Clang.
   if (Text.contains("*/") || Text.contains('\\') || Text.contains("??"))
     return;
-  Program Source = kernelAfter(("/* " + Text + " */").str());
-  LintResult Linted = lint(Source, Profile::generic(), {.FreesMemory = true});
+  Task Asked = kernelAfter(("/* " + Text + " */").str());
   Suppressions Comments;
-  Comments.apply(Source, Linted, /*WasBuilt=*/false);
+  Comments.filter({Asked, lint(Asked, Profile::generic(), {}).Result});
   Comments.complaints();
 }
 
 static void fuzzProfile(StringRef Text) {
   if (std::optional<Profile> Read = expectedToOptional(parseProfile(Text))) {
     require(expectedToOptional(parseProfile(formatProfile(*Read, ""))) == Read);
-    lint(kernelAfter(""), *Read, {.FreesMemory = true});
+    lint(kernelAfter(""), *Read, {});
   }
 }
 
@@ -76,9 +75,9 @@ static void fuzzRecording(StringRef Text) {
     return;
   require(expectedToOptional(Manifest::parse(Read->format())).has_value());
   for (const Manifest::Entry &Next : Read->Programs) {
-    Program Source = kernelAfter("");
-    Source.Recorded = std::make_shared<RecordedProgram>(Next.Done);
-    lint(Source, Profile::generic(), {.FreesMemory = true});
+    Task Asked = kernelAfter("");
+    Asked.Recorded = std::make_shared<RecordedProgram>(Next.Done);
+    lint(Asked, Profile::generic(), {});
   }
 }
 

@@ -6,6 +6,8 @@
 kernel void on_the_line(global int *a) { *a <<= 40; } // NOLINT
 kernel void other_rule(global int *a) { *a <<= 40; } // NOLINT(data-race) // warning: [shift-range]
 kernel void excepted(global int *a) { *a <<= 40; } // NOLINT(*,-shift-range) // warning: [shift-range]
+kernel void excepted_first(global int *a) { *a <<= 40; } // NOLINT(-shift-range,*)
+kernel void with_reason(global int *a) { *a <<= 40; } // NOLINT (wraps on purpose)
 // NOLINTNEXTLINE(data-race, shift-range)
 kernel void below(global int *a) { *a <<= 40; }
 kernel void further_below(global int *a) { *a <<= 40; } // warning: [shift-range]

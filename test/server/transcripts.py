@@ -3,10 +3,11 @@
 import json
 import os
 import tempfile
+import time
 import unittest
 from pathlib import Path
 
-from lsp_client import Client, uri
+from lsp_client import CAPABLE, Client, uri
 
 RACY = """kernel void k(global int *a, local int *t) {
   /* 😀é */ t[get_local_id(0)] = 1;
@@ -40,11 +41,12 @@ class Conversation(unittest.TestCase):
         self.addCleanup(os.chdir, os.getcwd())
         os.chdir(folder)
 
-    def start(self, *options, driver=None, **environment):
+    def start(self, *options, driver=None, capabilities=CAPABLE, **environment):
         if driver:
             environment["OCL_ICD_VENDORS"] = f"{os.environ['VENDORS']}/{driver}"
         environment["XDG_CACHE_HOME"] = os.path.abspath(".cache")
-        self.client = Client(*options, *([] if driver else ["--no-build"]), environment=environment)
+        options += () if driver else ("--no-build",)
+        self.client = Client(*options, environment=environment, capabilities=capabilities)
         self.addCleanup(self.client.close)
         return self.client
 
@@ -162,6 +164,26 @@ class Diagnostics(Conversation):
         client.change("hang.cl", CLEAN)
         client.diagnostics("hang.cl", [])
 
+    def test_no_more_drivers_run_than_jobs(self):
+        def drivers(pid):
+            try:
+                below = Path(f"/proc/{pid}/task/{pid}/children").read_text().split()
+                name = Path(f"/proc/{pid}/comm").read_text()
+            except OSError:
+                return 0
+            return name.startswith("clcheck-driver") + sum(map(drivers, below))
+
+        client = self.start("-j2", "--build-timeout=600", driver="failing")
+        for number in range(6):
+            path = Path(str(number), "hang.cl")
+            path.parent.mkdir()
+            path.write_text(CLEAN)
+            client.open(path)
+            client.diagnostics(path, [])
+        while not drivers(client.process.pid):
+            time.sleep(0.01)
+        self.assertLessEqual(drivers(client.process.pid), 2)
+
 
 class Actions(Conversation):
     TEXT = (
@@ -262,6 +284,12 @@ class Services(Conversation):
         for part in "data-race: fault", "barrier-divergence: proved", "16 bytes, plus `t`":
             self.assertIn(part, text)
 
+    def test_hover_says_what_was_not_analysed(self):
+        self.start()
+        self.assertIn("analysis: complete", self.hover(CLEAN.replace(" k(", " $k(")))
+        text = self.hover("void f(global int *a);\nkernel void $k(global int *a) { f(a); }")
+        self.assertRegex(text, "analysis: partial\n.*'f' is not followed")
+
     def test_hover_on_an_integer(self):
         self.start()
         text = (
@@ -288,6 +316,37 @@ class Services(Conversation):
             kernel % "atomic_inc(a); int $y = *a; a[me + 1] = y;",
         ]:
             self.assertIn("may differ", self.hover(text))
+
+
+class PlainClient(Conversation):
+    """One that declares no capability gets what the protocol's first version had."""
+
+    def setUp(self):
+        super().setUp()
+        self.start(capabilities={})
+
+    def test_notes_are_in_the_message(self):
+        self.client.open("k.cl", RACY)
+        (race,) = self.client.diagnostics("k.cl")
+        self.assertNotIn("relatedInformation", race)
+        self.assertIn("writes t[", race["message"])
+
+    def test_answers_are_plain(self):
+        shown = self.at("hover", Services.BODY % "T$WICE(1);")["contents"]
+        self.assertEqual(shown["kind"], "plaintext")
+        self.assertNotIn("`", shown["value"])
+        symbols = self.at("documentSymbol", Services.BODY % "$")
+        self.assertEqual([s["name"] for s in symbols if "location" in s][-1], "k")
+        answer = self.at("signatureHelp", "int f(int a, uint b);\nvoid g(void) { f($")
+        self.assertEqual(answer["signatures"][0]["parameters"][1]["label"], "uint b")
+
+    def test_an_action_is_a_command(self):
+        self.client.open("k.cl", Actions.TEXT)
+        (action,) = Actions.actions(self, 1, only=["source.fixAll"])
+        del action["title"]
+        self.client.request("workspace/executeCommand", **action)
+        asked = self.client.wait(lambda m: m.get("method") == "workspace/applyEdit")
+        self.assertIn("0.9f", applied(Actions.TEXT, asked["params"]))
 
 
 class Robustness(Conversation):

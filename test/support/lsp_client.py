@@ -6,9 +6,21 @@ import select
 import subprocess
 from pathlib import Path
 
+CAPABLE = {
+    "textDocument": {
+        "codeAction": {"codeActionLiteralSupport": {}, "isPreferredSupport": True},
+        "documentSymbol": {"hierarchicalDocumentSymbolSupport": True},
+        "hover": {"contentFormat": ["markdown"]},
+        "publishDiagnostics": {"relatedInformation": True},
+        "signatureHelp": {
+            "signatureInformation": {"parameterInformation": {"labelOffsetSupport": True}}
+        },
+    }
+}
+
 
 class Client:
-    def __init__(self, *options, environment=None, initialize=True):
+    def __init__(self, *options, environment=None, initialize=True, capabilities=CAPABLE):
         self.process = subprocess.Popen(
             ["clcheck", "lsp", *options],
             stdin=subprocess.PIPE,
@@ -20,7 +32,7 @@ class Client:
         self.versions = {}
         self.last_id = 0
         if initialize:
-            self.capabilities = self.request("initialize", capabilities={})["capabilities"]
+            self.request("initialize", capabilities=capabilities)
             self.notify("initialized")
 
     def write(self, data):
@@ -62,7 +74,7 @@ class Client:
     def ask(self, method, **params):
         self.last_id += 1
         self.write(self.frame(id=self.last_id, method=method, params=params))
-        return self.wait(lambda message: message.get("id") == self.last_id)
+        return self.wait(lambda m: m.get("id") == self.last_id and "method" not in m)
 
     def request(self, method, **params):
         return self.ask(method, **params)["result"]

@@ -1,10 +1,10 @@
 """sarif.py SCHEMA validates the SARIF on standard input. It prints the text of each
-region, and each line that a fix changes, as a consumer would see them."""
+notification and region, and each line that a fix changes, as a consumer would see them."""
 
 import json
 import sys
 from pathlib import Path
-from urllib.parse import unquote
+from urllib.parse import unquote, urljoin, urlparse
 
 import jsonschema
 
@@ -12,16 +12,21 @@ log = json.load(sys.stdin)
 jsonschema.validate(log, json.loads(Path(sys.argv[1]).read_text()))
 (run,) = log["runs"]
 print("successful:", run["invocations"][0]["executionSuccessful"])
+for told in run["invocations"][0]["toolExecutionNotifications"]:
+    files = [p["physicalLocation"]["artifactLocation"]["uri"] for p in told.get("locations", [])]
+    print(f"{told['level']} {' '.join(files)}: {told['message']['text']}")
 
 
 def units(artifact):
-    text = Path(unquote(artifact["uri"])).read_text()
+    base = run["originalUriBaseIds"][artifact["uriBaseId"]]["uri"]
+    text = Path(unquote(urlparse(urljoin(base, artifact["uri"])).path)).read_text()
     return [line.encode("utf-16-le") for line in text.splitlines(keepends=True)]
 
 
 for result in run["results"]:
     rule = run["tool"]["driver"]["rules"][result["ruleIndex"]]
     assert rule["id"] == result["ruleId"] and "## Good" in rule["help"]["markdown"]
+    assert rule["shortDescription"]["text"] and rule["fullDescription"]["text"]
     for place in result["locations"] + result["relatedLocations"]:
         artifact, region = (place["physicalLocation"][k] for k in ("artifactLocation", "region"))
         line = units(artifact)[region["startLine"] - 1]

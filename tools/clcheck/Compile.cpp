@@ -1,7 +1,9 @@
 #include "Compile.h"
+#include "Core/FileNames.h"
 #include "Frontend/Amalgamate.h"
 #include "Support/Paths.h"
 #include "Support/Text.h"
+#include "Support/WriteFile.h"
 #include "llvm/Support/FileSystem.h"
 
 using namespace llvm;
@@ -26,8 +28,8 @@ static Expected<std::set<std::string>> productsOf(const Options &Given,
     Workspace Project(Given.CommandLine, Given.BuildFolder);
     if (Name == "-")
       return failure("--emit=source cannot take standard input");
-    for (const Program &Source : Project.select(Given.Operands).Programs) {
-      Expected<std::string> Whole = amalgamate(Source);
+    for (const Task &Asked : Project.select(Given.Operands).Tasks) {
+      Expected<std::string> Whole = amalgamate(Asked.Source);
       if (!Whole)
         return Whole.takeError();
       Products.insert(std::move(*Whole));

@@ -1,4 +1,3 @@
-#include "Check/Fixes.h"
 #include "Compile.h"
 #include "Device/Devices.h"
 #include "Device/Diagnosis.h"
@@ -17,10 +16,13 @@
 #include "Output/Text.h"
 #include "Record/Folder.h"
 #include "Server/Server.h"
+#include "Session/Fixes.h"
+#include "Session/Replay.h"
 #include "Support/Paths.h"
+#include "Support/Process.h"
 #include "Support/Text.h"
+#include "Support/WriteFile.h"
 #include "llvm/Config/llvm-config.h"
-#include "llvm/Support/Process.h"
 
 using namespace clcheck;
 using namespace llvm;
@@ -48,52 +50,19 @@ static bool usesColor(const Options &Given, const raw_ostream &OS) {
   return Given.UsesColor.value_or(OS.has_colors() && !(NoColor && *NoColor));
 }
 
-static Report checkOnce(const Options &Given, BaselineUse Use) {
+static Report checkOnce(const Options &Given) {
   ProgressLine Progress;
   RunSettings Running = Given.Running;
   Running.OnProgress = std::bind_front(&ProgressLine::show, &Progress);
   Workspace Project(Given.CommandLine, Given.BuildFolder);
-  return check(Project, Given.Operands, Running, Use);
+  return check(Project, Given.Operands, Running, Given.Baselines);
 }
 
-static size_t countErrors(const Report &Outcome) {
-  return count_if(Outcome.Findings, [](const Finding &Found) {
-    return Found.Rule == CompileErrorRule;
-  });
-}
-
-/// One fix can uncover another, as when a pragma lets the file compile.
-static Report checkAndFix(const Options &Given) {
-  constexpr unsigned MostRounds = 10;
-  FixOutcome Fixed;
-  Report Outcome = checkOnce(Given, BaselineUse::Filter);
-  for (unsigned Round = 0; Round < MostRounds && Fixed.Troubles.empty();
-       ++Round) {
-    unsigned Before = Fixed.Count;
-    applyFixes(Outcome.Findings, Fixed);
-    if (Fixed.Count == Before)
-      break;
-    Report Next = checkOnce(Given, BaselineUse::Filter);
-    if (countErrors(Next) <= countErrors(Outcome)) {
-      Outcome = std::move(Next);
-      continue;
-    }
-    undoFixes(Fixed);
-    Fixed.Troubles.emplace_back(
-        "the fixes would break the build, so none was made");
-    Outcome = checkOnce(Given, BaselineUse::Filter);
-  }
-  if (Fixed.Count)
-    errs() << "clcheck: fixed " << counted(Fixed.Count, "finding") << " in "
-           << counted(Fixed.Originals.size(), "file") << '\n';
-  append_range(Outcome.Troubles, Fixed.Troubles);
-  return Outcome;
-}
-
-static void printReport(const Report &Outcome, Format Style, raw_ostream &OS) {
-  switch (Style) {
+static void printReport(const Report &Outcome, const Options &Given,
+                        raw_ostream &OS) {
+  switch (Given.Style) {
   case Format::Text:
-    return printText(Outcome, OS);
+    return printText(Outcome, Given.IsVerbose, OS);
   case Format::Json:
     return printJson(Outcome, OS);
   case Format::Sarif:
@@ -105,13 +74,15 @@ static void printReport(const Report &Outcome, Format Style, raw_ostream &OS) {
   }
 }
 
-static ExitStatus statusOf(const Report &Outcome, Severity FailOn) {
+static ExitStatus statusOf(const Report &Outcome, FailOn Threshold) {
   if (!Outcome.Troubles.empty())
     return CouldNotCheck;
-  return any_of(Outcome.Findings,
-                [&](const Finding &Found) { return Found.Level >= FailOn; })
-             ? HasFindings
-             : Clean;
+  bool Fails =
+      (Threshold == FailOn::Gap && !Outcome.Gaps.empty()) ||
+      any_of(Outcome.Findings, [&](const Finding &Found) {
+        return Threshold != FailOn::Error || Found.Level == Severity::Error;
+      });
+  return Fails ? HasFindings : Clean;
 }
 
 static ExitStatus conclude(const Options &Given, Report Outcome,
@@ -120,7 +91,7 @@ static ExitStatus conclude(const Options &Given, Report Outcome,
     if (Error Failed = writeDepfile(Outcome, Given.Depfile))
       Outcome.Troubles.push_back(toString(std::move(Failed)));
   if (Given.Action == Command::Compile &&
-      statusOf(Outcome, Given.FailOn) == Clean)
+      statusOf(Outcome, Given.Threshold) == Clean)
     if (Error Failed = writeProduct(Given, Outcome))
       Outcome.Troubles.push_back(toString(std::move(Failed)));
   if (Given.IsVerbose)
@@ -131,71 +102,84 @@ static ExitStatus conclude(const Options &Given, Report Outcome,
            << "; 'clcheck devices' says what to install\n";
   for (const std::string &Notice : Outcome.Notices)
     errs() << "clcheck: " << printable(Notice) << '\n';
-  printReport(Outcome, Given.Style, OS);
+  printReport(Outcome, Given, OS);
   for (const std::string &Trouble : Outcome.Troubles)
     complain(Trouble);
-  return statusOf(Outcome, Given.FailOn);
+  return statusOf(Outcome, Given.Threshold);
 }
 
 static ExitStatus runCheck(const Options &Given) {
   raw_ostream &OS = Given.Output == "-" ? errs() : outs();
   OS.enable_colors(usesColor(Given, OS));
-  return conclude(
-      Given,
-      Given.Fixes ? checkAndFix(Given) : checkOnce(Given, Given.Baselines), OS);
+  auto Check = [&] { return checkOnce(Given); };
+  return conclude(Given, Given.Fixes ? checkAndFix(Check) : Check(), OS);
 }
 
-static Report checkRecording(Options Given, const Journal &Seen) {
-  Given.Operands.clear();
-  Report Outcome;
+static Expected<std::string> save(const Journal &Seen,
+                                  const RecordingPlace &Place) {
   if (Seen.Programs.empty())
-    Outcome.Troubles.emplace_back(
+    return failure(
+        "nothing was recorded: {0}",
         Seen.Run.Opaque
-            ? "nothing was recorded: no program was built from source"
-            : "nothing was recorded: the application built no program, or its "
-              "OpenCL loader "
-              "has no layers (ocl-icd has them from 2.3); 'clcheck devices' "
-              "shows whether there "
-              "is a device");
-  else if (Error Failed = saveRecording(Seen, Given.BuildFolder))
-    Outcome.Troubles.push_back("cannot save the recording: " +
-                               toString(std::move(Failed)));
-  else
-    Outcome = checkOnce(Given, Given.Baselines);
-  if (!Outcome.Programs.empty())
+            ? "no program was built from source"
+            : "the application built no program, or its OpenCL loader "
+              "has no layers (ocl-icd has them from 2.3); 'clcheck "
+              "devices' shows whether there is a device");
+  Expected<std::string> Folder = Place.save(Seen);
+  if (!Folder)
+    return failure("cannot save the recording: {0}",
+                   toString(Folder.takeError()));
+  return Folder;
+}
+
+static Report checkRecording(Options Given, const Journal &Seen,
+                             const RecordingPlace &Place) {
+  Expected<std::string> Folder = save(Seen, Place);
+  if (!Folder) {
+    Recording Unsaved = Recording::of(Seen.Run, Given.BuildFolder);
+    Unsaved.Troubles.insert(Unsaved.Troubles.begin(),
+                            toString(Folder.takeError()));
+    return {
+        .Gaps = Unsaved.Gaps, .Troubles = Unsaved.Troubles, .Runs = {Seen.Run}};
+  }
+  std::string Wanted = std::exchange(Given.BuildFolder, *Folder);
+  Given.Operands.clear();
+  Report Outcome = checkOnce(Given);
+  if (*Folder != Wanted)
     Outcome.Notices.push_back(
-        formatv("'clcheck -p {0}' checks this recording again",
-                displayPath(Given.BuildFolder)));
+        formatv("{0} holds other files now, so the recording is in {1}",
+                displayPath(Wanted), displayPath(*Folder)));
+  Outcome.Notices.push_back(formatv(
+      "'clcheck -p {0}' checks this recording again", displayPath(*Folder)));
+  // The folder keeps no times.
   Outcome.Runs = {Seen.Run};
-  if (Seen.IsDamaged)
-    Outcome.Troubles.emplace_back(
-        "a part of the recording is lost; the disk may be full");
-  if (Seen.Run.ExitStatus)
-    Outcome.Troubles.push_back("the application " + endingOf(Seen.Run));
   return Outcome;
 }
 
 static ExitStatus runRecord(const Options &Given) {
   // Both are tried first, since the application may run for long.
-  if (Error Taken = checkRecordingPlace(Given.BuildFolder))
-    return complain(toString(std::move(Taken)));
-  std::error_code Failed;
-  std::optional<raw_fd_ostream> File;
-  if (!Given.ReportFile.empty())
-    File.emplace(Given.ReportFile, Failed);
-  if (Failed)
-    return complain("cannot write " + Given.ReportFile + ": " +
-                    Failed.message());
+  Expected<RecordingPlace> Place = RecordingPlace::reserve(Given.BuildFolder);
+  if (!Place)
+    return complain(toString(Place.takeError()));
+  bool HasFile = !Given.ReportFile.empty();
+  if (Error Failed = HasFile ? checkOutput(Given.ReportFile) : Error::success())
+    return complain(toString(std::move(Failed)));
   Expected<Journal> Seen = observe(Given.Operands, Given.Observed);
   if (!Seen)
     return complain(toString(Seen.takeError()));
-  raw_fd_ostream &OS = File ? *File : errs();
+  std::string Text;
+  raw_string_ostream Buffer(Text);
+  raw_ostream &OS = HasFile ? static_cast<raw_ostream &>(Buffer) : errs();
   OS.enable_colors(usesColor(Given, OS));
   for (const CallEvent &Call : Seen->Calls)
     (Given.Style == Format::Text ? OS : errs())
         << printable(Call.Text) + " = " +
                statusName(static_cast<int32_t>(Call.Number)) + "\n";
-  return flush(OS, conclude(Given, checkRecording(Given, *Seen), OS));
+  ExitStatus Status = conclude(Given, checkRecording(Given, *Seen, *Place), OS);
+  if (Error Failed =
+          HasFile ? writeOutput(Given.ReportFile, Text) : Error::success())
+    return complain(toString(std::move(Failed)));
+  return flush(errs(), Status);
 }
 
 static Error saveProfile(const Inventory &Found, const Options &Given) {
@@ -268,9 +252,8 @@ static ExitStatus run(const Options &Given) {
 }
 
 int main(int ArgumentCount, char **Arguments) {
-  // Otherwise a socket could become a standard stream.
-  if (std::error_code Failed = sys::Process::FixupStandardFileDescriptors())
-    return complain(Failed.message());
+  if (Error Failed = resetInheritedState())
+    return complain(toString(std::move(Failed)));
   Expected<Options> Given =
       parseOptions(ArrayRef<char *>(Arguments + 1, ArgumentCount - 1));
   return flush(outs(),

@@ -149,8 +149,10 @@ static Error apply(const Arg &Given, Options &Result) {
     return choose(Given, Result.UsesColor,
                   {{"auto", std::nullopt}, {"always", true}, {"never", false}});
   case OPT_fail_on:
-    return choose(Given, Result.FailOn,
-                  {{"warning", Severity::Warning}, {"error", Severity::Error}});
+    return choose(Given, Result.Threshold,
+                  {{"warning", FailOn::Warning},
+                   {"error", FailOn::Error},
+                   {"gap", FailOn::Gap}});
   case OPT_enable:
     return Result.CommandLine.Rules.enable(Value);
   case OPT_disable:

@@ -1,8 +1,8 @@
 #ifndef CLCHECK_TOOLS_OPTIONS_H
 #define CLCHECK_TOOLS_OPTIONS_H
 
-#include "Check/Check.h"
 #include "Record/Application.h"
+#include "Session/Check.h"
 
 namespace clcheck {
 
@@ -17,6 +17,9 @@ enum class Command : uint8_t {
   Version
 };
 enum class Format : uint8_t { Text, Json, Sarif, GitHub };
+
+/// Each fails on those after it too.
+enum class FailOn : uint8_t { Gap, Warning, Error };
 
 struct Options {
   Command Action = Command::Check;
@@ -41,7 +44,7 @@ struct Options {
   /// Empty to let the terminal decide.
   std::optional<bool> UsesColor;
   bool Fixes = false;
-  Severity FailOn = Severity::Warning;
+  FailOn Threshold = FailOn::Warning;
 };
 
 /// Arguments is the command line without the program's name.

@@ -25,9 +25,12 @@ def I : Short<"I", "DIR", "Search DIR for headers">;
 def include_file : Short<"include", "FILE", "Read FILE before each program">;
 def cl_std_separate : Separate<["-"], "cl-std">;
 def cl : Joined<["-"], "cl-">, Group<build_group>, MetaVarName<"OPTION">,
-  HelpText<"Such as -cl-std=CL3.0; the default is CL1.2">;
+  HelpText<"Such as -cl-std=CL3.0; with none, the driver\nchooses, as it does for a host">;
 def W : Joined<["-"], "W">, Group<build_group>, MetaVarName<"WARNING">,
   HelpText<"Turn one of Clang's warnings on or off">;
+def O : Joined<["-"], "O">, Group<build_group>, MetaVarName<"LEVEL">,
+  HelpText<"Goes to the driver, which may refuse it">;
+def g : Flag<["-"], "g">, Group<build_group>, HelpText<"The same">;
 def w : Flag<["-"], "w">;
 
 defm device : Valued<"device", "WHICH", device_group,
@@ -59,7 +62,7 @@ defm buffer : Valued<"buffer", "NAME=ELEMENTS", facts_group,
 defm format : Valued<"format", "FORMAT", output_group, "text (default), json, sarif or github">;
 defm color : Valued<"color", "WHEN", output_group, "auto (default), always or never">;
 defm fail_on : Valued<"fail-on", "LEVEL", output_group,
-  "Exit with 1 on a warning (default), or only on\nan error">;
+  "Exit with 1 on a warning (default), only on an\nerror, or on a gap as well">;
 
 def p : Separate<["-"], "p">, Group<project_group>, MetaVarName<"DIR">,
   HelpText<"Take options from DIR/compile_commands.json;\nwith no files, check all its OpenCL entries">;
@@ -70,7 +73,7 @@ def update_baseline : Flag<["--"], "update-baseline">, Group<project_group>,
 defm depfile : Valued<"depfile", "TARGET.d", project_group,
   "Write the files that were read as a Make rule">;
 def verbose : Flag<["--"], "verbose">, Group<project_group>,
-  HelpText<"Show each file's options, and where they are from">;
+  HelpText<"Show each file's options, where they are from,\nand every gap">;
 
 defm output : Valued<"output", "FILE", record_group, "Write the report here, not to standard error">;
 def log_calls : Flag<["--"], "log-calls">, Group<record_group>, HelpText<"List every call of the API">;

@@ -76,7 +76,7 @@ if(NOT clang_archives MATCHES "NOTFOUND" AND EXISTS ${LLVM_LIBRARY_DIR}/libLLVMC
   # code that refers to them, so their libraries need not be linked.
   llvm_map_components_to_libnames(llvm_archives
     Analysis BitWriter Core Coverage FrontendDriver FrontendHLSL FrontendOpenMP Option
-    ScalarOpts Support TargetParser TransformUtils WindowsDriver)
+    ScalarOpts Support SupportLSP TargetParser TransformUtils WindowsDriver)
   target_link_libraries(clcheck::llvm INTERFACE ${llvm_archives})
   list(JOIN clang_archives "," clang_group)
   target_link_libraries(clcheck::clang INTERFACE

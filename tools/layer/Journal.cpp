@@ -16,11 +16,15 @@ void appendToJournal(EventKind Kind, const std::string &Encoded) {
   // Opened each time, since an application may close descriptors that it does
   // not know. One write to the end is not interleaved with another's.
   int File = open(Path->c_str(), O_WRONLY | O_APPEND | O_CLOEXEC);
+  ssize_t Written = -1;
   if (File >= 0) {
-    while (write(File, Frame.data(), Frame.size()) < 0 && errno == EINTR)
-      continue;
+    do
+      Written = write(File, Frame.data(), Frame.size());
+    while (Written < 0 && errno == EINTR);
     close(File);
   }
+  if (Written != static_cast<ssize_t>(Frame.size()) && !Path->empty())
+    unlink((*Path + IntactSuffix).c_str());
   errno = Before;
 }
 

@@ -17,7 +17,7 @@ _clcheck() {
     ;;
   --format=*) words='text json sarif github' ;;
   --color=*) words='auto always never' ;;
-  --fail-on=*) words='warning error' ;;
+  --fail-on=*) words='warning error gap' ;;
   --device=*) words='auto all gpu cpu' ;;
   --profile=*) words='generic amd intel-cpu nvidia pocl rusticl minimum-1.0 minimum-1.2 minimum-3.0' ;;
   --target=*)

@@ -14,7 +14,7 @@ complete -c clcheck -n '__fish_seen_subcommand_from explain' -xa '(__clcheck_rul
 complete -c clcheck -l only -l enable -l disable -xa '(__fish_complete_list , __clcheck_rules)'
 complete -c clcheck -l format -xa 'text json sarif github'
 complete -c clcheck -l color -xa 'auto always never'
-complete -c clcheck -l fail-on -xa 'warning error'
+complete -c clcheck -l fail-on -xa 'warning error gap'
 complete -c clcheck -l device -xa 'auto all gpu cpu'
 complete -c clcheck -l profile -ra 'generic amd intel-cpu nvidia pocl rusticl minimum-1.0 minimum-1.2 minimum-3.0'
 complete -c clcheck -l target -xa 'spirv64 sm_75 sm_90 gfx90a gfx1100 device'

@@ -235,4 +235,18 @@ std::vector<EmbeddedProgram> embeddedPrograms(const HostFacts &Host) {
   return Found;
 }
 
+std::vector<const ApiCall *> unresolvedSources(const HostFacts &Host) {
+  std::vector<const ApiCall *> Calls;
+  for (const ApiCall *Call : Host.calls()) {
+    if (Call->Name != "clCreateProgramWithSource")
+      continue;
+    std::vector<EmbeddedProgram> Found;
+    if (takesAllStrings(*Call, Host))
+      addPrograms(*Call, Host, {}, Found);
+    if (Found.empty())
+      Calls.push_back(Call);
+  }
+  return Calls;
+}
+
 } // namespace clcheck

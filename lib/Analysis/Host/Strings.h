@@ -2,6 +2,7 @@
 #define CLCHECK_ANALYSIS_HOST_STRINGS_H
 
 #include "Analysis/Host/HostFacts.h"
+#include "Core/TextMap.h"
 
 namespace clcheck {
 
@@ -12,6 +13,9 @@ std::optional<MappedText> textOf(const clang::Expr *Value,
 /// The programs whose source is all in literals, once for each set of options.
 /// A helper that is handed the source counts once for each of its calls.
 std::vector<EmbeddedProgram> embeddedPrograms(const HostFacts &Host);
+
+/// The calls that create a program from source, of which none is among those.
+std::vector<const ApiCall *> unresolvedSources(const HostFacts &Host);
 
 } // namespace clcheck
 

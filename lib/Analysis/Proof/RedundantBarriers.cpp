@@ -1,5 +1,5 @@
 #include "Analysis/Proof/RedundantBarriers.h"
-#include "Analysis/Kernel/Narrator.h"
+#include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/InstIterator.h"
 
 using namespace llvm;
@@ -43,18 +43,24 @@ static bool mayConflict(const Access &Before, const Access &After,
   return false;
 }
 
+/// The kernel's own body is inlined once, into a stub that Clang puts around it.
+static bool isInHelper(const Instruction &Step) {
+  const DILocation *Caller =
+      Step.getDebugLoc() ? Step.getDebugLoc().getInlinedAt() : nullptr;
+  return Caller && Caller->getInlinedAt();
+}
+
 std::vector<const CallBase *> findRedundantBarriers(const KernelModel &Model,
                                                     Prover &Proofs) {
   std::vector<const CallBase *> Redundant;
   if (Model.Kernel.HasOtherForms || !hasOnlyPlainAccesses(Model))
     return Redundant;
-  Narrator Words(Model);
   for (const CallBase *Barrier : reverse(Model.Memory.collectives())) {
     const auto *Flags = builtinOf(*Barrier).Kind == CallKind::Barrier
                             ? dyn_cast<ConstantInt>(Barrier->getArgOperand(0))
                             : nullptr;
     if (!Flags || builtinOf(*Barrier).IsSubGroup ||
-        Words.framesOf(*Barrier).size() > 1)
+        isInHelper(*Barrier))
       continue;
     // Another barrier stands in for this one only if it fences as much.
     auto Replaces = [&](const Instruction &Other) {

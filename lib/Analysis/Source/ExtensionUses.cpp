@@ -3,9 +3,6 @@
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/ExprCXX.h"
-#include "clang/Basic/DiagnosticLex.h"
-#include "clang/Basic/DiagnosticParse.h"
-#include "clang/Basic/DiagnosticSema.h"
 
 using namespace clang;
 
@@ -221,42 +218,7 @@ void UseFinder::onStmt(const Stmt &Node) {
 }
 
 void UseFinder::onDiagnostic(const CompilerDiagnostic &Said) {
-  StringRef Message = Said.Found.Message;
-  switch (Said.Id) {
-  case diag::err_half_const_requires_fp16:
-  case diag::err_opencl_cast_to_half:
-  case diag::err_opencl_half_declaration:
-  case diag::err_opencl_half_load_store:
-  case diag::err_opencl_invalid_param:
-  case diag::err_opencl_invalid_return:
-    if (Message.contains("half"))
-      add("cl_khr_fp16", Said.At, "a value of type 'half'", "half");
-    return;
-  case diag::err_opencl_requires_extension:
-    for (StringRef Name : knownCapabilities())
-      if (Message.contains((" " + Name + " ").str()))
-        add(Name, Said.At, "'" + Said.Token + "'", "requires");
-    return;
-  case diag::err_opencl_global_invalid_addr_space:
-    if (Version >= 300 && !Message.contains("global or constant"))
-      add("__opencl_c_program_scope_global_variables", Said.At,
-          "a program-scope variable outside __constant", "must reside");
-    return;
-  case diag::err_blocks_disable:
-    add("__opencl_c_device_enqueue", Said.At, "a block", "blocks");
-    return;
-  case diag::err_opencl_unknown_type_specifier:
-  case diag::err_undeclared_var_use:
-  case diag::err_undeclared_var_use_suggest:
-  case diag::err_unknown_typename:
-  case diag::err_unknown_typename_suggest:
-    addName(Said.Token, Said.At);
-    return;
-  default:
-    if (Message.starts_with("use of undeclared") ||
-        Message.starts_with("call to undeclared"))
-      addName(Said.Token, Said.At);
-  }
+  add(Said.Lacks.Of, Said.At, Said.Lacks.What, Said.Lacks.Keyword);
 }
 
 std::vector<ExtensionUse> findExtensionUses(const SourceFacts &Source) {

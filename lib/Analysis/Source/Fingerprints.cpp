@@ -1,5 +1,6 @@
 #include "Analysis/Source/Fingerprints.h"
 #include "Analysis/Source/SourceFacts.h"
+#include "Core/RuleSelection.h"
 #include "Frontend/Lowering.h"
 #include "Support/Text.h"
 #include "clang/AST/ASTContext.h"
@@ -10,11 +11,12 @@ using namespace clang;
 
 namespace clcheck {
 
-Fingerprints::Fingerprints(SourceFacts &Source) : Source(Source) {
+Fingerprints::Fingerprints(SourceFacts &Source, const RuleSelection &Rules)
+    : Source(Source) {
   const Program &Checked = Source.parsed().source();
   std::string Text;
   llvm::raw_string_ostream OS(Text);
-  OS << llvm::join(Checked.Rules.names(), ",") << Checked.language().Standard
+  OS << llvm::join(Rules.names(), ",") << Checked.language().Standard
      << llvm::join(Checked.Options.Flags, " ") << Source.profile().Name;
   for (const Decl *Next : Source.context().getTranslationUnitDecl()->decls()) {
     if (Source.isBuiltin(*Next) || isa<FunctionDecl>(Next))

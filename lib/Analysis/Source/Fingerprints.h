@@ -9,13 +9,14 @@ class FunctionDecl;
 
 namespace clcheck {
 
+class RuleSelection;
 class SourceFacts;
 
 /// Hashes of all that the analysis of a kernel depends on, but for where things
 /// stand in the file.
 class Fingerprints {
 public:
-  explicit Fingerprints(SourceFacts &Source);
+  Fingerprints(SourceFacts &Source, const RuleSelection &Rules);
 
   uint64_t of(const clang::FunctionDecl &Kernel);
 

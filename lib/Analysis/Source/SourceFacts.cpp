@@ -1,5 +1,6 @@
 #include "Analysis/Source/SourceFacts.h"
 #include "Analysis/Source/BuiltinRanges.h"
+#include "Analysis/Source/LaunchComments.h"
 #include "Analysis/Source/StatedFacts.h"
 #include "Frontend/Lowering.h"
 #include "clang/AST/ASTContext.h"
@@ -55,8 +56,10 @@ private:
   Depth Reach;
 };
 
-SourceFacts::SourceFacts(const ParsedProgram &Parsed)
-    : Parsed(Parsed), Edits(Parsed.compiler().getPreprocessor()) {
+SourceFacts::SourceFacts(const ParsedProgram &Parsed, LaunchFacts Stated,
+                         StringRef Kernel)
+    : Parsed(Parsed), Stated(std::move(Stated)),
+      Edits(Parsed.compiler().getPreprocessor()) {
   struct Collector final : SyntaxListener {
     std::vector<const FunctionDecl *> Found;
     void onDecl(const Decl &Declared) override {
@@ -69,12 +72,11 @@ SourceFacts::SourceFacts(const ParsedProgram &Parsed)
   Traversal(*this, Definitions, Traversal::Depth::Declarations).run();
   Functions = std::move(Definitions.Found);
 
-  StringRef Wanted = Parsed.source().Kernel;
   for (const FunctionDecl *Function : Functions)
     if (isKernel(*Function) &&
-        (Wanted.empty() || Function->getNameAsString() == Wanted))
+        (Kernel.empty() || Function->getNameAsString() == Kernel))
       Kernels.push_back(Function);
-  if (Wanted.empty())
+  if (Kernel.empty())
     return;
   FunctionSet Needed = reachableFrom(Kernels);
   for (const FunctionDecl *Function : Functions)
@@ -87,9 +89,13 @@ void SourceFacts::traverse(SyntaxListener &Listener) const {
 }
 
 llvm::Error SourceFacts::readLaunchFacts() {
+  Expected<LaunchComments> Comments = assignLaunchComments(*this);
+  if (!Comments)
+    return Comments.takeError();
   for (const FunctionDecl *Kernel : Kernels)
     if (llvm::Error Bad =
-            statedFacts(*Kernel, Parsed).moveInto(KernelFacts[Kernel]))
+            statedFacts(*Kernel, Stated, (*Comments)[Kernel], Parsed)
+                .moveInto(KernelFacts[Kernel]))
       return Bad;
   return llvm::Error::success();
 }
@@ -97,7 +103,7 @@ llvm::Error SourceFacts::readLaunchFacts() {
 const LaunchFacts &
 SourceFacts::launchFactsOf(const FunctionDecl &Function) const {
   auto Own = KernelFacts.find(&Function);
-  return Own == KernelFacts.end() ? Parsed.source().Facts : Own->second;
+  return Own == KernelFacts.end() ? Stated : Own->second;
 }
 
 const Calls &SourceFacts::calls() {

@@ -4,12 +4,14 @@
 #include "Analysis/Source/Calls.h"
 #include "Analysis/Source/ExtensionUses.h"
 #include "Analysis/Source/ValueRanges.h"
+#include "Core/LaunchFacts.h"
 #include "Frontend/Editor.h"
 #include "Frontend/ParsedProgram.h"
 #include "clang/AST/Decl.h"
 #include "clang/AST/Stmt.h"
 #include "clang/Basic/SourceManager.h"
 #include "llvm/ADT/DenseSet.h"
+#include <map>
 
 namespace clcheck {
 
@@ -23,7 +25,10 @@ public:
 /// What rules can learn from a program's AST. Analyses run on first use.
 class SourceFacts {
 public:
-  explicit SourceFacts(const ParsedProgram &Parsed);
+  /// Stated are the launch facts from outside the source. Kernel is the only
+  /// one to check, or empty for all.
+  explicit SourceFacts(const ParsedProgram &Parsed, LaunchFacts Stated = {},
+                       llvm::StringRef Kernel = "");
 
   const ParsedProgram &parsed() const { return Parsed; }
   clang::ASTContext &context() const { return Parsed.context(); }
@@ -52,7 +57,8 @@ public:
 
   /// For a helper, the facts that hold for every kernel.
   const LaunchFacts &launchFactsOf(const clang::FunctionDecl &Function) const;
-  /// Gathers each kernel's facts. Fails if they contradict each other.
+  /// Gathers each kernel's facts. Fails if they contradict each other, or if a
+  /// comment states some for no kernel.
   llvm::Error readLaunchFacts();
 
   Editor &editor() const { return Edits; }
@@ -92,6 +98,7 @@ private:
   class Traversal;
 
   const ParsedProgram &Parsed;
+  LaunchFacts Stated;
   std::vector<const clang::FunctionDecl *> Functions;
   std::vector<const clang::FunctionDecl *> Kernels;
   llvm::DenseSet<const clang::FunctionDecl *> Skipped;

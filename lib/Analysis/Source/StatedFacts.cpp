@@ -4,7 +4,6 @@
 #include "Support/Text.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
-#include "clang/Basic/SourceManager.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace clang;
@@ -75,69 +74,20 @@ static Error checkSizes(const LaunchFacts &Facts, const Language &Lang) {
                  formatExtent(*Facts.LocalSize, Dimensions));
 }
 
-/// Where the declaration before Kernel ends, if that is in the same file.
-static unsigned previousEnd(const FunctionDecl &Kernel, FileID File,
-                            unsigned Start) {
-  const SourceManager &Sources = Kernel.getASTContext().getSourceManager();
-  unsigned End = 0;
-  for (const Decl *Other : Kernel.getLexicalDeclContext()->decls()) {
-    if (Other == &Kernel)
-      break;
-    if (Other->isImplicit())
-      continue;
-    auto [InFile, Offset] =
-        Sources.getDecomposedExpansionLoc(Other->getEndLoc());
-    if (InFile == File && Offset < Start)
-      End = Offset;
+static Error addComment(LaunchFacts &Facts, StringRef Line) {
+  // A word without '=' continues the one before: "local-size=16, 16".
+  SmallVector<StringRef> Words;
+  llvm::SplitString(Line, Words);
+  std::vector<std::string> Joined;
+  for (StringRef Word : Words) {
+    if (Word.contains('=') || Joined.empty())
+      Joined.emplace_back(Word.ltrim('-'));
+    else
+      Joined.back() += (" " + Word).str();
   }
-  return End;
-}
-
-static Error addComment(LaunchFacts &Facts, StringRef Comment) {
-  SmallVector<StringRef> Lines;
-  llvm::SplitString(Comment, Lines, "\r\n");
-  for (StringRef Line : Lines) {
-    Line = Line.ltrim("/*! \t");
-    if (!Line.consume_front("clcheck:"))
-      continue;
-    Line.consume_back("*/");
-    // A word without '=' continues the one before: "local-size=16, 16".
-    SmallVector<StringRef> Words;
-    llvm::SplitString(Line, Words);
-    std::vector<std::string> Joined;
-    for (StringRef Word : Words) {
-      if (Word.contains('=') || Joined.empty())
-        Joined.emplace_back(Word.ltrim('-'));
-      else
-        Joined.back() += (" " + Word).str();
-    }
-    for (StringRef Fact : Joined)
-      if (Error Bad = Facts.add(Fact.split('=').first, Fact.split('=').second))
-        return Bad;
-  }
-  return Error::success();
-}
-
-/// Reads the comments between the previous declaration and Kernel's name.
-static Error addComments(LaunchFacts &Facts, const FunctionDecl &Kernel) {
-  const ASTContext &Context = Kernel.getASTContext();
-  auto [File, Start] = Context.getSourceManager().getDecomposedExpansionLoc(
-      Kernel.getLocation());
-  const auto *Comments = Context.Comments.getCommentsInFile(File);
-  if (!Comments)
-    return Error::success();
-  std::optional<unsigned> From;
-  for (auto [Offset, Comment] :
-       llvm::make_range(Comments->begin(), Comments->lower_bound(Start))) {
-    StringRef Text = Comment->getRawText(Context.getSourceManager());
-    if (!Text.contains("clcheck:"))
-      continue;
-    if (!From)
-      From = previousEnd(Kernel, File, Start);
-    if (Offset >= *From)
-      if (Error Bad = addComment(Facts, Text))
-        return Bad;
-  }
+  for (StringRef Fact : Joined)
+    if (Error Bad = Facts.add(Fact.split('=').first, Fact.split('=').second))
+      return Bad;
   return Error::success();
 }
 
@@ -163,15 +113,16 @@ static Error addRequiredSize(LaunchFacts &Facts, const FunctionDecl &Kernel) {
 }
 
 static Error gather(LaunchFacts &Facts, const FunctionDecl &Kernel,
-                    const Language &Lang) {
+                    ArrayRef<StringRef> Comments, const Language &Lang) {
   // A flag's name applies only to the kernels that have such a parameter.
   auto IsForeign = [&](const auto &Fact) {
     return !parameterNamed(Kernel, Fact.first);
   };
   std::erase_if(Facts.Arguments, IsForeign);
   std::erase_if(Facts.Buffers, IsForeign);
-  if (Error Bad = addComments(Facts, Kernel))
-    return Bad;
+  for (StringRef Line : Comments)
+    if (Error Bad = addComment(Facts, Line))
+      return Bad;
   if (Error Bad = addRequiredSize(Facts, Kernel))
     return Bad;
   if (Error Bad = checkNames(Kernel, Facts))
@@ -179,12 +130,12 @@ static Error gather(LaunchFacts &Facts, const FunctionDecl &Kernel,
   return checkSizes(Facts, Lang);
 }
 
-Expected<LaunchFacts> statedFacts(const FunctionDecl &Kernel,
+Expected<LaunchFacts> statedFacts(const FunctionDecl &Kernel, LaunchFacts Facts,
+                                  ArrayRef<StringRef> Comments,
                                   const ParsedProgram &Parsed) {
-  LaunchFacts Facts = Parsed.source().Facts;
   if (Kernel.isInvalidDecl())
     return LaunchFacts();
-  if (Error Bad = gather(Facts, Kernel, Parsed.source().language())) {
+  if (Error Bad = gather(Facts, Kernel, Comments, Parsed.source().language())) {
     Location At = Parsed.locator().locate(Kernel.getLocation());
     return failure("launch facts for kernel '{0}' ({1}:{2}): {3}",
                    Kernel.getNameAsString(), displayPath(At.File), At.Line,

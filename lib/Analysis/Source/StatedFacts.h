@@ -11,10 +11,12 @@ namespace clcheck {
 
 class ParsedProgram;
 
-/// Joins what the flags, reqd_work_group_size and the "clcheck:" comments above
-/// Kernel say about it. The result names only parameters that it has.
-llvm::Expected<LaunchFacts> statedFacts(const clang::FunctionDecl &Kernel,
-                                        const ParsedProgram &Parsed);
+/// Joins what the flags, reqd_work_group_size and the lines of its "clcheck:"
+/// comments say about Kernel. The result names only parameters that it has.
+llvm::Expected<LaunchFacts>
+statedFacts(const clang::FunctionDecl &Kernel, LaunchFacts Facts,
+            llvm::ArrayRef<llvm::StringRef> Comments,
+            const ParsedProgram &Parsed);
 
 } // namespace clcheck
 

@@ -262,6 +262,7 @@ void Simulator::skipRegion(const Step &At, Item &Running) {
   if (IsNew)
     Entry->second = summarizeRegion(Branching);
   const Region &Skipped = Entry->second;
+  Now.Undecided[At.Source] = Skipped.EndsGroup;
   Taken += Skipped.Steps;
   for (const MemoryObject *Object : Skipped.Written)
     Storage.forget(*Object);

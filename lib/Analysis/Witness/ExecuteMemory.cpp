@@ -63,6 +63,7 @@ std::optional<Place> Simulator::resolve(const Access &Made, const Item &Running,
         Storage.forget(*Candidate);
     return std::nullopt;
   }
+  Now.Located.set(Made.Id);
   uint32_t Owner = Object->Space == AddressSpace::Local ? Groups.size() : 0;
   if (!Object->isShared())
     Owner = Groups.size() << 22 | Running.Number;
@@ -245,6 +246,8 @@ void Simulator::executeMemory(const Step &At, Item &Running) {
   std::optional<Place> Target = Made.Coordinate
                                     ? pixelOf(Made, Running)
                                     : resolve(Made, Running, Made.Size);
+  if (Target)
+    Now.Located.set(Made.Id);
   if (!Moved)
     std::fill_n(Lanes, Count, Cell::unknown());
   if (!Target)

@@ -23,7 +23,8 @@ class Search {
 public:
   Search(const KernelModel &Model, const Watch &Watched)
       : Model(Model), Needed(Model, Watched), Space(Model, Needed),
-        Machine(Model, Watched, Needed, Space.inputs(), Space.constants()) {}
+        Machine(Model, Watched, Needed, Space.inputs(), Space.constants()),
+        Examined(Model, Watched, Machine.code()) {}
 
   /// Promising launches are tried first.
   SearchResult run(ArrayRef<Witness> Promising = {});
@@ -56,6 +57,7 @@ private:
   Slice Needed;
   LaunchSpace Space;
   Simulator Machine;
+  Examination Examined;
   std::set<Launch> Explored;
   /// Allowed launches; each is judged in turn, and may excuse the others.
   std::deque<Trial> Pool;
@@ -95,8 +97,13 @@ Trial Search::simulate(const Launch &Run, ArrayRef<const Fault *> Sought,
 }
 
 const Trial *Search::explore(const Launch &Run, uint64_t Budget) {
-  if (Machine.stepsTaken() > Budget || !Explored.insert(Run).second)
+  if (Explored.contains(Run))
     return nullptr;
+  if (Machine.stepsTaken() > Budget) {
+    Examined.noteSpentBudget();
+    return nullptr;
+  }
+  Explored.insert(Run);
   Trial Outcome = simulate(Run);
   for (auto [Known, Seen] : zip(Covered, Outcome.Coverage))
     Known |= Seen;
@@ -232,6 +239,9 @@ const Search::Charge *Search::findExcuse(const Trial &Accused,
   auto KeepsFaults = [&](const Launch &Run) {
     if (Machine.stepsTaken() > TotalBudget) {
       Excused = Charges.begin();
+      for (const Charge &Made : Charges)
+        Result.Open.push_back({Made.Seen->Key.Kind, OpenSuspect::Cause::Budget,
+                               Made.Seen->Key.At});
       return false;
     }
     if (!Tried.insert(Run).second)
@@ -330,6 +340,9 @@ SearchResult Search::run(ArrayRef<Witness> Promising) {
   reachMore();
   for (size_t Next = 0; Next < std::min(Pool.size(), MostJudged); ++Next)
     judge(Pool[Next]);
+  for (const Trial &Tried : Pool)
+    Examined.add(Tried);
+  append_range(Result.Open, Examined.openSuspects());
   return std::move(Result);
 }
 
@@ -395,6 +408,10 @@ SearchResult searchWitnesses(const KernelModel &Model, const Watch &Watched) {
   if (Reads.empty() && !Watched.TracksValues)
     return Result;
   SearchResult Second = Search(Model, Thorough).run(Reads);
+  copy_if(Second.Open, std::back_inserter(Result.Open),
+          [](const OpenSuspect &Left) {
+            return Left.Kind == FaultKind::UnsetRead;
+          });
   for (Witness &Found : extract(Second.Faults, IsUnset))
     // What the first look excused stays excused.
     if (!Found.Seen.Object || contains(Reads, Found.Seen.Key))

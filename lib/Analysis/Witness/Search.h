@@ -1,8 +1,7 @@
 #ifndef CLCHECK_ANALYSIS_WITNESS_SEARCH_H
 #define CLCHECK_ANALYSIS_WITNESS_SEARCH_H
 
-#include "Analysis/Kernel/KernelModel.h"
-#include "Analysis/Witness/Trial.h"
+#include "Analysis/Witness/OpenSuspects.h"
 
 namespace clcheck {
 
@@ -19,10 +18,12 @@ struct SearchResult {
   std::vector<Witness> Faults;
   /// Faults that some launches have, and a sensible caller need not meet.
   std::vector<Witness> Excused;
+  std::vector<OpenSuspect> Open;
 };
 
 /// Looks for faults in likely launches, then tries hard to get rid of each by
-/// launching differently. If the budget ends first, the fault is excused.
+/// launching differently. If the budget ends first, the fault is not reported,
+/// and its suspect stays open.
 SearchResult searchWitnesses(const KernelModel &Model, const Watch &Watched);
 
 } // namespace clcheck

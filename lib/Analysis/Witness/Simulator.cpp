@@ -317,6 +317,7 @@ static SmallVector<uint64_t> groupsToRun(uint64_t Count, uint64_t EachEnd) {
 Trial Simulator::run(const Launch &Run, ArrayRef<const Fault *> SoughtFaults,
                      uint64_t MostSteps) {
   Now = {Run, {}, {}, std::vector<uint8_t>(Compiled.probeCount())};
+  Now.Located.resize(Model.Memory.all().size());
   uint64_t Before = Taken;
   Limit = Taken + std::min(MostSteps, StepsPerTrial);
   Sought = SoughtFaults.vec();

@@ -4,6 +4,7 @@
 #include "Analysis/Kernel/Accesses.h"
 #include "Analysis/Witness/Launch.h"
 #include "llvm/ADT/BitVector.h"
+#include "llvm/ADT/MapVector.h"
 
 namespace clcheck {
 
@@ -142,6 +143,10 @@ struct Trial {
   llvm::SmallSetVector<const llvm::Instruction *, 4> UnfilledReads;
   /// Behaviour by probe; see Code::probeOf.
   std::vector<uint8_t> Coverage;
+  /// By Access::Id: whether its address was known at least once.
+  llvm::BitVector Located;
+  /// The branches whose condition was unknown, and whether that ended a group.
+  llvm::SmallMapVector<const llvm::Instruction *, bool, 2> Undecided;
   /// How many times a whole group got to a barrier or to the end.
   uint64_t Progress = 0;
   uint64_t Steps = 0;

@@ -22,9 +22,9 @@ using namespace llvm;
 
 namespace clcheck {
 
-static constexpr unsigned MaxInstructions = 60000;
-/// Marks a call that is recursive, or would make its caller too large.
+/// Marks a call that is not inlined, with the reason as its value.
 static constexpr StringLiteral StaysAttribute = "clcheck-stays";
+static constexpr StringLiteral ForSize = "size";
 
 static bool holdsArray(const Type *Stored) {
   return Stored->isArrayTy() ||
@@ -157,9 +157,14 @@ void Flattener::prepare(Function &Body) {
     if (Added && (Calls.size() == 1 || Size + Added <= MaxInstructions))
       Size += Added;
     else
-      Call->addFnAttr(Attribute::get(Body.getContext(), StaysAttribute));
+      Call->addFnAttr(Attribute::get(Body.getContext(), StaysAttribute,
+                                     Added ? ForSize : "recursion"));
   }
   Sizes[&Body] = Size;
+}
+
+bool staysForSize(const CallBase &Call) {
+  return Call.getFnAttr(StaysAttribute).getValueAsString() == ForSize;
 }
 
 void Flattener::flattenKernel(Function &Kernel) {

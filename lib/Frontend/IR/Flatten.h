@@ -4,12 +4,19 @@
 #include "llvm/ADT/DenseMap.h"
 
 namespace llvm {
+class CallBase;
 class Function;
 } // namespace llvm
 
 namespace clcheck {
 
 struct LoweredProgram;
+
+/// Of a function with its helpers inlined.
+inline constexpr unsigned MaxInstructions = 60000;
+
+/// Whether a call that was not inlined would have passed MaxInstructions.
+bool staysForSize(const llvm::CallBase &Call);
 
 /// Brings kernels into the form that the analyses read: helpers inlined,
 /// variables in SSA form, arrays still in memory, loops with one back edge.

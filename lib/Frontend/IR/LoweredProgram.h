@@ -30,6 +30,8 @@ inline constexpr llvm::StringLiteral ExternalAttribute = "clcheck-external";
 struct LoweredProgram {
   llvm::LLVMContext Context;
   std::unique_ptr<llvm::Module> Module;
+  /// By the kernel's declaration, since its name may be mangled or replaced.
+  llvm::DenseMap<const void *, llvm::Function *> Kernels;
   /// Some type is packed, or declared with less than its natural alignment.
   bool HasLooseTypes = false;
 

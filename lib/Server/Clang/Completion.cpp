@@ -1,8 +1,8 @@
 #include "Frontend/ParsedProgram.h"
-#include "Output/Json.h"
 #include "Server/Clang/Spelling.h"
 #include "Server/Positions.h"
 #include "Server/Queries.h"
+#include "Support/Json.h"
 #include "clang/Lex/Preprocessor.h"
 #include "clang/Sema/CodeCompleteConsumer.h"
 #include "clang/Sema/Sema.h"
@@ -16,22 +16,11 @@ namespace clcheck {
 
 namespace {
 
-/// The protocol's CompletionItemKind.
-enum class ItemKind : uint8_t {
-  Function = 3,
-  Field = 5,
-  Variable = 6,
-  Keyword = 14,
-  File = 17,
-  EnumMember = 20,
-  Constant = 21,
-  Struct = 22,
-};
+using ItemKind = llvm::lsp::CompletionItemKind;
 
 struct Offers {
-  json::Array Items;
-  json::Array Signatures;
-  unsigned ActiveParameter = 0;
+  std::vector<llvm::lsp::CompletionItem> Items;
+  llvm::lsp::SignatureHelp Help;
 };
 
 class Collector final : public CodeCompleteConsumer {
@@ -66,12 +55,11 @@ void Collector::add(StringRef Label, ItemKind Kind, StringRef Detail,
                     unsigned Priority) {
   // A built-in has dozens of overloads.
   if (!Label.empty() && Seen.insert(Label).second)
-    Into.Items.push_back(json::Object{
-        {"label", jsonText(Label)},
-        {"kind", static_cast<int>(Kind)},
-        {"detail", jsonText(Detail)},
-        {"sortText",
-         jsonText(llvm::formatv("{0,0+3}{1}", Priority, Label).str())}});
+    Into.Items
+        .emplace_back(
+            jsonText(Label), Kind,
+            jsonText(llvm::formatv("{0,0+3}{1}", Priority, Label).str()))
+        .detail = jsonText(Detail);
 }
 
 /// Clang offers nothing after a vector.
@@ -113,7 +101,7 @@ void Collector::ProcessCodeCompleteResults(Sema &Semantics,
     } else if (const auto *Function =
                    dyn_cast<FunctionDecl>(Next.Declaration)) {
       if (!Seen.contains(Name))
-        add(Name, ItemKind::Function, signatureOf(*Function).first,
+        add(Name, ItemKind::Function, signatureOf(*Function).label,
             Next.Priority);
     } else if (const auto *Value = dyn_cast<ValueDecl>(Next.Declaration)) {
       ItemKind Kind =
@@ -138,16 +126,12 @@ void Collector::ProcessOverloadCandidates(Sema &, unsigned Argument,
                                           unsigned Count, SourceLocation,
                                           bool) {
   // The innermost call comes first.
-  if (!Into.Signatures.empty())
+  if (!Into.Help.signatures.empty())
     return;
-  Into.ActiveParameter = Argument;
-  for (const OverloadCandidate &Next : ArrayRef(Candidates, Count)) {
-    if (!Next.getFunction())
-      continue;
-    auto [Label, Parameters] = signatureOf(*Next.getFunction());
-    Into.Signatures.push_back(json::Object{
-        {"label", jsonText(Label)}, {"parameters", std::move(Parameters)}});
-  }
+  Into.Help.activeParameter = static_cast<int>(Argument);
+  for (const OverloadCandidate &Next : ArrayRef(Candidates, Count))
+    if (Next.getFunction())
+      Into.Help.signatures.push_back(signatureOf(*Next.getFunction()));
 }
 
 static Offers offersAt(const Question &Asked, Declarations Builtins) {
@@ -159,7 +143,7 @@ static Offers offersAt(const Question &Asked, Declarations Builtins) {
   CodeCompleteOptions Options;
   Options.IncludeMacros = Builtins == Declarations::Complete;
   Offers Found;
-  ParsedProgram::complete(Asked.Source, Asked.Device, Builtins,
+  ParsedProgram::complete(Asked.Within.Source, Asked.Device, Builtins,
                           {Asked.File, Line, Column},
                           std::make_unique<Collector>(Options, Found));
   return Found;
@@ -173,18 +157,24 @@ json::Value completionAt(const Question &Asked) {
   bool IsMember = Before.ends_with(".") || Before.ends_with("->");
   if (!IsMember && Asked.Offset == Before.size() && Before.ends_with(">"))
     return json::Array();
-  return offersAt(Asked,
-                  IsMember ? Declarations::OnDemand : Declarations::Complete)
-      .Items;
+  Offers Found = offersAt(Asked, IsMember ? Declarations::OnDemand
+                                          : Declarations::Complete);
+  for (llvm::lsp::CompletionItem &Item : Found.Items)
+    Item.kind = Asked.Editor.known(Item.kind, Item.kind == ItemKind::Struct
+                                                  ? ItemKind::Class
+                                                  : ItemKind::Value);
+  return Found.Items;
 }
 
 json::Value signatureHelpAt(const Question &Asked) {
   Offers Found = offersAt(Asked, Declarations::OnDemand);
-  if (Found.Signatures.empty())
+  if (Found.Help.signatures.empty())
     return nullptr;
-  return json::Object{{"signatures", std::move(Found.Signatures)},
-                      {"activeSignature", 0},
-                      {"activeParameter", Found.ActiveParameter}};
+  if (!Asked.Editor.TakesLabelOffsets)
+    for (llvm::lsp::SignatureInformation &Signature : Found.Help.signatures)
+      for (llvm::lsp::ParameterInformation &Parameter : Signature.parameters)
+        Parameter.labelOffsets.reset();
+  return Found.Help;
 }
 
 } // namespace clcheck

@@ -1,11 +1,12 @@
 #include "Analysis/Kernel/Footprint.h"
-#include "Check/Kernels.h"
 #include "Frontend/IR/Probes.h"
 #include "Frontend/Lowering.h"
-#include "Output/Json.h"
+#include "Lint/Kernels.h"
+#include "Lint/RuleRunner.h"
 #include "Server/Clang/Spelling.h"
 #include "Server/Clang/Target.h"
 #include "Server/Positions.h"
+#include "Support/Json.h"
 #include "Support/Text.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Expr.h"
@@ -36,7 +37,7 @@ static std::string declarationOf(const Target &Found,
   std::string Name = Found.Declared->getNameAsString();
   if (const auto *Function = dyn_cast<FunctionDecl>(Found.Declared))
     return (isKernel(*Function) ? "kernel " : "") +
-           signatureOf(*Function).first;
+           signatureOf(*Function).label;
   if (const auto *Enumerator = dyn_cast<EnumConstantDecl>(Found.Declared))
     return Name + " = " + llvm::toString(Enumerator->getInitVal(), 10);
   if (const auto *Value = dyn_cast<ValueDecl>(Found.Declared))
@@ -47,9 +48,35 @@ static std::string declarationOf(const Target &Found,
   return Tag ? Tag->getKindName().str() + " " + Name : Name;
 }
 
-static std::string describeKernel(KernelFacts &Facts) {
+/// In Markdown, as a span that nothing in it can end.
+static std::string quoted(StringRef Text, const Client &Editor) {
+  if (!Editor.ShowsMarkdown)
+    return Text.str();
+  std::string Fence = "`";
+  while (Text.contains(Fence))
+    Fence += '`';
+  return Fence.size() == 1 ? Fence + Text.str() + Fence
+                           : Fence + " " + Text.str() + " " + Fence;
+}
+
+static std::string describeGaps(ArrayRef<Gap> Gaps, const Client &Editor) {
+  if (Gaps.empty())
+    return "- analysis: complete\n";
+  std::string Text = Gaps.front().Is == Gap::Kind::Partial
+                         ? "- analysis: partial\n"
+                         : "- analysis: none\n";
+  for (const Gap &Next : Gaps)
+    Text += llvm::formatv("  - line {0}: {1}\n", Next.At.Line,
+                          quoted(Next.Reason, Editor));
+  return Text;
+}
+
+static std::string describeKernel(KernelFacts &Facts, const Task &Within,
+                                  SourceFacts &Source, const Client &Editor) {
   if (Facts.assumesTheImpossible())
     return "Its assumptions contradict each other.";
+  // The gaps are those in what the selected rules ask.
+  RuleRunner(Within.Checks.Rules, Source).checkKernel(Facts);
   std::string Text;
   for (auto [Name, Wanted] :
        {std::pair("data-race", Property::RaceFree),
@@ -62,7 +89,7 @@ static std::string describeKernel(KernelFacts &Facts) {
   for (const MemoryObject &Object : Facts.model().Memory.objects())
     if (Object.Space == AddressSpace::Local && !Object.Size &&
         !Object.StatedLength)
-      Text += ", plus `" + Object.Declared->Name + "`";
+      Text += ", plus " + quoted(Object.Declared->Name, Editor);
   return Text;
 }
 
@@ -127,7 +154,8 @@ struct Observed {
 } // namespace
 
 /// What the work-item analyses know about a kernel or an integer variable.
-static std::string analyse(const Target &Found, ParsedProgram &Parsed) {
+static std::string analyse(const Target &Found, ParsedProgram &Parsed,
+                           const Question &Asked) {
   const auto *Function = dyn_cast_or_null<FunctionDecl>(Found.Declared);
   const FunctionDecl *Kernel =
       Function && isKernel(*Function) ? Function->getDefinition() : nullptr;
@@ -135,8 +163,11 @@ static std::string analyse(const Target &Found, ParsedProgram &Parsed) {
   if (!Kernel && !(Integer && Integer->getType()->isIntegerType()))
     return "";
   if (Parsed.hasErrors())
-    return Kernel ? "It has no verdicts until the program compiles." : "";
-  SourceFacts Source(Parsed);
+    return Kernel ? "It is not analysed, and has no verdicts until the program "
+                    "compiles."
+                  : "";
+  const Task &Within = Asked.Within;
+  SourceFacts Source(Parsed, Within.Facts, Within.Checks.Kernel);
   if (llvm::Error Bad = Source.readLaunchFacts())
     return toString(std::move(Bad));
   const FunctionDecl *Owner = Kernel
@@ -149,42 +180,48 @@ static std::string analyse(const Target &Found, ParsedProgram &Parsed) {
   });
   std::unique_ptr<LoweredProgram> Lowered = lower(Parsed, Kernels);
   if (!Lowered)
-    return "";
+    return Kernel ? "It is not analysed: Clang cannot generate code for it."
+                  : "";
   if (Integer)
     probeVariable(*Lowered, Source.locate(Integer->getLocation()),
                   Source.locate(Found.At));
-  std::string Text;
+  KernelWalker Walker(Source, *Lowered, Within.Recorded.get());
+  if (Kernel) {
+    std::string Text;
+    std::vector<Gap> Gaps = Walker.visit(*Kernel, [&](KernelFacts &Facts) {
+      Text = describeKernel(Facts, Within, Source, Asked.Editor);
+    });
+    return describeGaps(Gaps, Asked.Editor) + Text;
+  }
   Observed Values;
-  forEachKernel(Source, *Lowered, Kernels,
-                [&](const FunctionDecl &, KernelFacts &Facts) {
-                  if (Kernel)
-                    Text = describeKernel(Facts);
-                  else
-                    Values.add(Facts);
-                });
-  return Kernel ? Text
-                : Values.describe(
-                      Integer->getType()->isSignedIntegerOrEnumerationType());
+  for (const FunctionDecl *Next : Kernels)
+    Walker.visit(*Next, [&](KernelFacts &Facts) { Values.add(Facts); });
+  return Values.describe(
+      Integer->getType()->isSignedIntegerOrEnumerationType());
 }
 
 json::Value hoverAt(const Question &Asked) {
-  auto Parsed =
-      expectedToOptional(ParsedProgram::parse(Asked.Source, Asked.Device));
+  auto Parsed = expectedToOptional(
+      ParsedProgram::parse(Asked.Within.Source, Asked.Device));
   if (!Parsed)
     return nullptr;
   Target Found = targetAt(Asked, **Parsed);
   std::string Code = declarationOf(Found, (*Parsed)->context());
   if (Code.empty())
     return nullptr;
-  // A macro's text must not end the block.
-  std::string Fence = "```";
-  while (StringRef(Code).contains(Fence))
-    Fence += '`';
-  std::string Text =
-      Fence + "c\n" + Code + "\n" + Fence + "\n" + analyse(Found, **Parsed);
-  return json::Object{{"contents", json::Object{{"kind", "markdown"},
-                                                {"value", jsonText(Text)}}},
-                      {"range", rangeOf(Asked.Text, Found.Begin, Found.End)}};
+  llvm::lsp::Hover Shown(rangeOf(Asked.Text, Found.Begin, Found.End));
+  if (Asked.Editor.ShowsMarkdown) {
+    // A macro's text must not end the block.
+    std::string Fence = "```";
+    while (StringRef(Code).contains(Fence))
+      Fence += '`';
+    Code = Fence + "c\n" + Code + "\n" + Fence;
+  } else {
+    Shown.contents.kind = llvm::lsp::MarkupKind::PlainText;
+  }
+  Shown.contents.value =
+      jsonText(Code + "\n" + analyse(Found, **Parsed, Asked));
+  return Shown;
 }
 
 } // namespace clcheck

@@ -1,8 +1,8 @@
-#include "Output/Json.h"
 #include "Server/Clang/Spelling.h"
 #include "Server/Clang/Target.h"
 #include "Server/Diagnostics.h"
 #include "Server/Positions.h"
+#include "Support/Json.h"
 #include "Support/Paths.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/DeclTemplate.h"
@@ -12,12 +12,13 @@
 
 using namespace clang;
 namespace json = llvm::json;
+namespace lsp = llvm::lsp;
 
 namespace clcheck {
 
 /// By the file's own lines, whatever #line says.
-static json::Value rangeOf(const SourceText &Text, SourceRange Tokens,
-                           const ASTContext &Context) {
+static lsp::Range rangeOf(const SourceText &Text, SourceRange Tokens,
+                          const ASTContext &Context) {
   const SourceManager &Sources = Context.getSourceManager();
   SourceLocation Last = Sources.getExpansionRange(Tokens.getEnd()).getEnd();
   size_t Begin =
@@ -40,8 +41,8 @@ static SourceLocation definitionOf(const NamedDecl &Declared) {
 }
 
 json::Value definitionAt(const Question &Asked) {
-  auto Parsed =
-      expectedToOptional(ParsedProgram::parse(Asked.Source, Asked.Device));
+  auto Parsed = expectedToOptional(
+      ParsedProgram::parse(Asked.Within.Source, Asked.Device));
   if (!Parsed)
     return nullptr;
   Target Found = targetAt(Asked, **Parsed);
@@ -64,10 +65,9 @@ json::Value definitionAt(const Question &Asked) {
                At, Context)}};
 }
 
-/// The protocol's SymbolKind; 0 for what is not listed.
-static int symbolKindOf(const NamedDecl &Declared) {
-  constexpr int Namespace = 3, Class = 5, Field = 8, Enum = 10, Function = 12,
-                Variable = 13, EnumMember = 22, Struct = 23;
+/// Empty for what is not listed.
+static std::optional<lsp::SymbolKind> symbolKindOf(const NamedDecl &Declared) {
+  using enum lsp::SymbolKind;
   if (isa<FunctionDecl, FunctionTemplateDecl>(Declared))
     return Function;
   if (isa<FieldDecl, VarDecl>(Declared))
@@ -78,17 +78,18 @@ static int symbolKindOf(const NamedDecl &Declared) {
     return Struct;
   if (isa<NamespaceDecl>(Declared))
     return Namespace;
-  return isa<TypedefNameDecl>(Declared) ? Class : 0;
+  return isa<TypedefNameDecl>(Declared) ? std::optional(Class) : std::nullopt;
 }
 
-static json::Array symbolsOf(const DeclContext &Scope, FileID File,
-                             const SourceText &Text) {
+static std::vector<lsp::DocumentSymbol>
+symbolsOf(const DeclContext &Scope, FileID File, const Question &Asked) {
+  const SourceText &Text = Asked.Text;
   const ASTContext &Context = Scope.getParentASTContext();
   const SourceManager &Sources = Context.getSourceManager();
   auto IsHere = [&](SourceLocation At) {
     return Sources.getFileID(Sources.getExpansionLoc(At)) == File;
   };
-  json::Array Symbols;
+  std::vector<lsp::DocumentSymbol> Symbols;
   for (const Decl *Next : Scope.decls()) {
     const auto *Named = dyn_cast<NamedDecl>(Next);
     if (!Named || Named->isImplicit() || !symbolKindOf(*Named) ||
@@ -107,28 +108,49 @@ static json::Array symbolsOf(const DeclContext &Scope, FileID File,
         Sources.isBeforeInTranslationUnit(Whole.getEnd(), Named->getLocation()))
       Whole = Named->getLocation();
     std::string Name = Named->getNameAsString();
-    json::Object Symbol{
-        {"name", jsonText(Name.empty() ? "(unnamed)" : Name)},
-        {"kind", symbolKindOf(Tag ? *Tag : *Named)},
-        {"range", rangeOf(Text, Whole, Context)},
-        {"selectionRange", rangeOf(Text, Named->getLocation(), Context)}};
+    lsp::SymbolKind Kind = *symbolKindOf(Tag ? *Tag : *Named);
+    lsp::DocumentSymbol &Symbol = Symbols.emplace_back(
+        jsonText(Name.empty() ? "(unnamed)" : Name),
+        Asked.Editor.known(Kind, Kind == lsp::SymbolKind::Struct
+                                     ? lsp::SymbolKind::Class
+                                     : lsp::SymbolKind::Constant),
+        rangeOf(Text, Whole, Context),
+        rangeOf(Text, Named->getLocation(), Context));
     if (const auto *Function = dyn_cast<FunctionDecl>(Named))
-      Symbol["detail"] = jsonText(signatureOf(*Function).first);
+      Symbol.detail = signatureOf(*Function).label;
     if (Tag || isa<NamespaceDecl>(Named))
-      Symbol["children"] =
-          symbolsOf(*cast<DeclContext>(Tag ? Tag : Named), File, Text);
-    Symbols.push_back(std::move(Symbol));
+      Symbol.children =
+          symbolsOf(*cast<DeclContext>(Tag ? Tag : Named), File, Asked);
   }
   return Symbols;
 }
 
+/// As the protocol's SymbolInformation, which has no children.
+static void flatten(ArrayRef<lsp::DocumentSymbol> Symbols, StringRef Container,
+                    const std::string &Uri, json::Array &Into) {
+  for (const lsp::DocumentSymbol &Symbol : Symbols) {
+    Into.push_back(json::Object{
+        {"name", Symbol.name},
+        {"kind", static_cast<int>(Symbol.kind)},
+        {"location", json::Object{{"uri", Uri}, {"range", Symbol.range}}},
+        {"containerName", Container.str()}});
+    flatten(Symbol.children, Symbol.name, Uri, Into);
+  }
+}
+
 json::Value symbolsIn(const Question &Asked) {
-  auto Parsed =
-      expectedToOptional(ParsedProgram::parse(Asked.Source, Asked.Device));
+  auto Parsed = expectedToOptional(
+      ParsedProgram::parse(Asked.Within.Source, Asked.Device));
   if (!Parsed)
     return nullptr;
-  return symbolsOf(*(*Parsed)->context().getTranslationUnitDecl(),
-                   fileOf(Asked, **Parsed), Asked.Text);
+  std::vector<lsp::DocumentSymbol> Symbols =
+      symbolsOf(*(*Parsed)->context().getTranslationUnitDecl(),
+                fileOf(Asked, **Parsed), Asked);
+  if (Asked.Editor.NestsSymbols)
+    return Symbols;
+  json::Array Flat;
+  flatten(Symbols, "", uriFor(Asked.File, Asked.Uris), Flat);
+  return Flat;
 }
 
 } // namespace clcheck

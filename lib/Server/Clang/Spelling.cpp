@@ -1,9 +1,9 @@
 #include "Server/Clang/Spelling.h"
+#include "Support/Json.h"
 #include "clang/AST/ASTContext.h"
 #include "llvm/Support/Regex.h"
 
 using namespace clang;
-namespace json = llvm::json;
 
 namespace clcheck {
 
@@ -31,21 +31,21 @@ std::string spelling(QualType Type, StringRef Name, const ASTContext &Context) {
       .str();
 }
 
-std::pair<std::string, json::Array> signatureOf(const FunctionDecl &Function) {
+llvm::lsp::SignatureInformation signatureOf(const FunctionDecl &Function) {
   const ASTContext &Context = Function.getASTContext();
   std::string Label =
       spelling(Function.getReturnType(), Function.getNameAsString(), Context) +
       "(";
-  json::Array Parameters;
+  std::vector<llvm::lsp::ParameterInformation> Parameters;
   for (const ParmVarDecl *Parameter : Function.parameters()) {
     if (!Parameters.empty())
       Label += ", ";
     size_t Begin = Label.size();
     Label += spelling(Parameter->getType(), Parameter->getName(), Context);
     Parameters.push_back(
-        json::Object{{"label", json::Array{Begin, Label.size()}}});
+        {jsonText(Label.substr(Begin)), std::pair(Begin, Label.size())});
   }
-  return {Label + (Function.isVariadic() ? ", ...)" : ")"),
+  return {jsonText(Label + (Function.isVariadic() ? ", ...)" : ")")), "",
           std::move(Parameters)};
 }
 

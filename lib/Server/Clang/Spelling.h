@@ -2,7 +2,7 @@
 #define CLCHECK_SERVER_CLANG_SPELLING_H
 
 #include "clang/AST/Decl.h"
-#include "llvm/Support/JSON.h"
+#include "llvm/Support/LSP/Protocol.h"
 
 namespace clcheck {
 
@@ -11,8 +11,9 @@ namespace clcheck {
 std::string spelling(clang::QualType Type, llvm::StringRef Name,
                      const clang::ASTContext &Context);
 
-/// A function's declaration, and where its parameters stand in that.
-std::pair<std::string, llvm::json::Array>
+/// A function's declaration, and its parameters, each as text and by where it
+/// stands in that.
+llvm::lsp::SignatureInformation
 signatureOf(const clang::FunctionDecl &Function);
 
 } // namespace clcheck

@@ -1,0 +1,59 @@
+#ifndef CLCHECK_ANALYSIS_FACTS_KERNELFACTS_H
+#define CLCHECK_ANALYSIS_FACTS_KERNELFACTS_H
+
+#include "Analysis/Facts/Narrator.h"
+#include "Analysis/Proof/Prover.h"
+#include "Core/Gap.h"
+#include "Core/KernelReport.h"
+#include "Frontend/IR/OperandMarks.h"
+
+namespace clcheck {
+
+/// What rules can learn about one kernel. Analyses run on first use.
+class KernelFacts {
+public:
+  explicit KernelFacts(KernelDescription Kernel) : Model(std::move(Kernel)) {}
+
+  const KernelModel &model() const { return Model; }
+  const Narrator &narrator() const { return Words; }
+
+  /// The faults of these kinds that a sensible caller cannot avoid, in the
+  /// order in which they happen.
+  std::vector<const Witness *> faults(std::initializer_list<FaultKind> Kinds);
+
+  /// The same for the operands that have this role.
+  std::vector<const Witness *> badOperands(OperandRole Role);
+
+  /// The barriers that are proved to order nothing, even if all of them go.
+  std::vector<const llvm::CallBase *> redundantBarriers();
+
+  /// What the search for witnesses shows. Empty if it takes a proof to tell.
+  std::optional<Verdict> verdictOfSearch(Property Wanted);
+  bool prove(Property Wanted);
+  Verdict verdict(Property Wanted);
+  /// Everything that stands in the way of a proof. Empty if the property is
+  /// proved, or has a fault.
+  std::vector<Obstacle> obstacles(Property Wanted);
+
+  /// Anything could be proved of such a kernel.
+  bool assumesTheImpossible() { return Proofs.hasContradiction(); }
+
+  /// What stood in the way of the questions that were asked so far. The
+  /// kernel's name is left for the caller to fill in.
+  std::vector<Gap> gaps() const;
+
+private:
+  const SearchResult &searched();
+  const SearchResult &searchedLimits();
+  bool hasFault(Property Wanted);
+
+  KernelModel Model;
+  Narrator Words{Model};
+  Prover Proofs{Model};
+  std::optional<SearchResult> Searched, SearchedLimits;
+  std::set<FaultKind> Asked;
+};
+
+} // namespace clcheck
+
+#endif

@@ -1,0 +1,60 @@
+#include "Lint/Kernels.h"
+#include "Frontend/Lowering.h"
+#include "Lint/RecordedLaunches.h"
+#include "clang/AST/Attr.h"
+
+using namespace clang;
+
+namespace clcheck {
+
+static bool hasOtherForms(const FunctionDecl &Kernel, SourceFacts &Source) {
+  return !Source.calls().to(Kernel).empty() ||
+         llvm::any_of(Source.parsed().skippedCode(), [&](SourceRange Lines) {
+           return Source.isBefore(Kernel.getBeginLoc(), Lines.getBegin()) &&
+                  Source.isBefore(Lines.getBegin(), Kernel.getEndLoc());
+         });
+}
+
+std::vector<Gap>
+KernelWalker::visit(const FunctionDecl &Declared,
+                    llvm::function_ref<void(KernelFacts &)> Visit) {
+  std::string Name = Declared.getNameAsString();
+  Location At = Source.locate(Declared.getLocation());
+  llvm::Function *Body = Lowered.Kernels.lookup(&Declared);
+  if (!Body || Body->isDeclaration() ||
+      Body->arg_size() != Declared.getNumParams())
+    return {{Gap::Kind::Unanalysed, At,
+             "Clang generates no code for it that matches its declaration",
+             Name}};
+  if (Flattened.insert(Body).second)
+    Inliner.flattenKernel(*Body);
+  std::vector<Variable> Parameters;
+  for (const ParmVarDecl *Parameter : Declared.parameters())
+    Parameters.push_back(describe(*Parameter, Source.parsed()));
+  const LaunchFacts &Stated = Source.launchFactsOf(Declared);
+  std::vector<Gap> Gaps;
+  auto Check = [&](LaunchFacts Launch) {
+    // The driver takes this from reqd_work_group_size.
+    if (!Launch.LocalSize && Declared.hasAttr<ReqdWorkGroupSizeAttr>())
+      Launch.LocalSize = Stated.LocalSize;
+    KernelFacts Facts({*Body, Lowered, Launch, Source.profile(), Phrases, At,
+                       Parameters, hasOtherForms(Declared, Source)});
+    Visit(Facts);
+    llvm::append_range(Gaps, Facts.gaps());
+  };
+  size_t Launches =
+      Recorded ? forEachLaunch(*Body, Parameters, *Recorded, Check) : 0;
+  if (!Launches)
+    Check(Stated);
+  if (Launches > MostLaunches)
+    Gaps.push_back(
+        {Gap::Kind::Partial, At,
+         llvm::formatv("of its {0} different launches, {1} are checked",
+                       Launches, MostLaunches)});
+  for (Gap &Next : Gaps)
+    Next.Kernel = Name;
+  sortAndUnique(Gaps);
+  return Gaps;
+}
+
+} // namespace clcheck

@@ -1,0 +1,38 @@
+#ifndef CLCHECK_LINT_KERNELS_H
+#define CLCHECK_LINT_KERNELS_H
+
+#include "Analysis/Facts/KernelFacts.h"
+#include "Analysis/Source/PhraseIndex.h"
+#include "Analysis/Source/SourceFacts.h"
+#include "Core/Recording.h"
+#include "Frontend/IR/Flatten.h"
+
+namespace clcheck {
+
+/// Leads from the kernels of a program to their facts.
+class KernelWalker {
+public:
+  /// Recorded may be null.
+  KernelWalker(SourceFacts &Source, LoweredProgram &Lowered,
+               const RecordedProgram *Recorded)
+      : Source(Source), Lowered(Lowered), Recorded(Recorded), Inliner(Lowered),
+        Phrases(Source) {}
+
+  /// Hands Visit the facts of a kernel that was lowered: once, or once for each
+  /// launch that was recorded. Returns the gaps in what Visit was told; if it
+  /// was never called, one of them says why.
+  std::vector<Gap> visit(const clang::FunctionDecl &Declared,
+                         llvm::function_ref<void(KernelFacts &)> Visit);
+
+private:
+  SourceFacts &Source;
+  LoweredProgram &Lowered;
+  const RecordedProgram *Recorded;
+  Flattener Inliner;
+  PhraseIndex Phrases;
+  llvm::DenseSet<const llvm::Function *> Flattened;
+};
+
+} // namespace clcheck
+
+#endif

@@ -1,0 +1,264 @@
+#include "Lint/Lint.h"
+#include "Analysis/Kernel/Footprint.h"
+#include "Analysis/Source/Fingerprints.h"
+#include "Analysis/Source/LeftOutKernels.h"
+#include "Core/Merge.h"
+#include "Frontend/Lowering.h"
+#include "Lint/Kernels.h"
+#include "Lint/LintHost.h"
+#include "Lint/RuleRunner.h"
+
+using namespace clang;
+
+namespace clcheck {
+
+static constexpr std::pair<Property, Verdict Verdicts::*> Properties[] = {
+    {Property::RaceFree, &Verdicts::DataRace},
+    {Property::Convergent, &Verdicts::BarrierDivergence},
+    {Property::InBounds, &Verdicts::OutOfBounds}};
+
+namespace {
+
+/// What became of one kernel.
+struct KernelOutcome {
+  std::vector<Finding> Findings;
+  std::vector<Gap> Gaps;
+  /// Proved stands for what a proof has yet to confirm.
+  Verdicts Hoped;
+  Resources Needs;
+  std::string Trouble;
+};
+
+class Linter {
+public:
+  Linter(const Task &Asked, std::unique_ptr<ParsedProgram> Read,
+         const LintSettings &Settings)
+      : Asked(Asked), Settings(Settings), Parsed(std::move(Read)),
+        Source(*Parsed, Asked.Facts, Asked.Checks.Kernel),
+        Runner(Asked.Checks.Rules, Source) {}
+
+  LintResult run();
+  /// Follows run.
+  Verdicts prove(size_t Kernel);
+
+private:
+  bool isKnownClean(const FunctionDecl &Kernel) {
+    return Prints && Settings.CleanKernels->contains(Prints->of(Kernel));
+  }
+  /// Readies the kernels for the rules. Returns why that fails, or empty.
+  std::string prepareKernels(StringRef Trouble);
+  KernelOutcome checkKernel(const FunctionDecl &Kernel, StringRef Obstacle);
+
+  const Task &Asked;
+  LintSettings Settings;
+  std::unique_ptr<ParsedProgram> Parsed;
+  SourceFacts Source;
+  RuleRunner Runner;
+  std::optional<Fingerprints> Prints;
+  std::unique_ptr<LoweredProgram> Lowered;
+  std::optional<KernelWalker> Walker;
+  /// In the order of the kernels; see KernelOutcome.
+  std::vector<Verdicts> Hoped;
+};
+
+} // namespace
+
+static Resources resourcesOf(const KernelModel &Model) {
+  auto BytesIn = [&](AddressSpace Space) -> int64_t {
+    return std::min<uint64_t>(footprintIn(Model, Space).Bytes, INT64_MAX);
+  };
+  return {.Local = BytesIn(AddressSpace::Local),
+          .Constant = BytesIn(AddressSpace::Constant)};
+}
+
+/// Of several launches, one makes a fault, and it takes all to make a proof.
+static void addLaunch(KernelFacts &Facts, bool IsFirst, Verdicts &Hoped) {
+  for (auto [Wanted, Field] : Properties) {
+    Verdict Next = Facts.verdictOfSearch(Wanted).value_or(
+        Facts.model().Kernel.Facts.IsPartial ? Verdict::Undecided
+                                             : Verdict::Proved);
+    if (IsFirst || Next == Verdict::Fault || Hoped.*Field == Verdict::Proved)
+      Hoped.*Field = Next;
+  }
+}
+
+std::string Linter::prepareKernels(StringRef Trouble) {
+  if (Parsed->hasErrors())
+    return "the program does not compile";
+  if (!Trouble.empty())
+    return "the launch facts are refused";
+  if (!Runner.needsKernels() || Source.kernels().empty())
+    return "";
+  // C++ has ways to call that fingerprints do not follow.
+  if (Settings.CleanKernels && !Asked.Recorded &&
+      !Parsed->source().language().IsCpp)
+    Prints.emplace(Source, Asked.Checks.Rules);
+  std::vector<const FunctionDecl *> Kernels = Source.kernels().vec();
+  llvm::erase_if(Kernels, [&](const FunctionDecl *Kernel) {
+    return isKnownClean(*Kernel);
+  });
+  Lowered = lower(*Parsed, Kernels);
+  if (!Lowered)
+    return "Clang cannot generate code for the program";
+  Walker.emplace(Source, *Lowered, Asked.Recorded.get());
+  return "";
+}
+
+KernelOutcome Linter::checkKernel(const FunctionDecl &Kernel,
+                                  StringRef Obstacle) {
+  auto Unanalysed = [&](StringRef Reason) {
+    return std::vector<Gap>{{Gap::Kind::Unanalysed,
+                             Source.locate(Kernel.getLocation()), Reason.str(),
+                             Kernel.getNameAsString()}};
+  };
+  if (!Obstacle.empty())
+    return {.Gaps = Unanalysed(Obstacle)};
+  if (!Runner.needsKernels() || isKnownClean(Kernel))
+    return {};
+  KernelOutcome Outcome;
+  bool IsFirst = true;
+  Outcome.Gaps = Walker->visit(Kernel, [&](KernelFacts &Facts) {
+    if (Facts.assumesTheImpossible()) {
+      Outcome.Trouble = llvm::formatv(
+          "launch facts for kernel '{0}': its __builtin_assume calls "
+          "contradict each other or the stated facts",
+          Kernel.getNameAsString());
+      return;
+    }
+    Outcome.Needs = resourcesOf(Facts.model());
+    llvm::append_range(Outcome.Findings, Runner.checkKernel(Facts));
+    if (Settings.WantsVerdicts)
+      addLaunch(Facts, std::exchange(IsFirst, false), Outcome.Hoped);
+  });
+  if (!Outcome.Trouble.empty()) {
+    Outcome.Gaps = Unanalysed("its assumptions contradict each other");
+    Outcome.Hoped = {};
+  }
+  return Outcome;
+}
+
+/// A kernel's coverage follows from its gaps alone, so none can fall short
+/// without a word.
+static KernelReport reportOf(const FunctionDecl &Kernel, Location At,
+                             const KernelOutcome &Outcome) {
+  KernelReport Report{Kernel.getNameAsString(), std::move(At),
+                      Coverage::Complete, Outcome.Hoped, Outcome.Needs};
+  for (const Gap &Next : Outcome.Gaps)
+    Report.Analysis = std::min(Report.Analysis, Next.Is == Gap::Kind::Partial
+                                                    ? Coverage::Partial
+                                                    : Coverage::None);
+  for (auto [Wanted, Field] : Properties)
+    if (Report.Judged.*Field == Verdict::Proved)
+      Report.Judged.*Field = Verdict::Undecided;
+  return Report;
+}
+
+/// The kernels that the compiler never saw. Wanted is the value of --kernel.
+static std::vector<Gap> absentKernels(const SourceFacts &Source,
+                                      StringRef Wanted) {
+  std::vector<Gap> Gaps;
+  for (const LeftOutKernel &Kernel : findLeftOutKernels(Source))
+    if (Wanted.empty() || Kernel.Name == Wanted)
+      Gaps.push_back({Gap::Kind::LeftOut, Source.locate(Kernel.At),
+                      Kernel.Condition, Kernel.Name});
+  if (!Wanted.empty() || !Source.kernels().empty())
+    return Gaps;
+  const Program &Checked = Source.parsed().source();
+  std::string Reason;
+  if (Source.parsed().hasErrors())
+    Reason = "the program does not compile";
+  else if (!Gaps.empty())
+    Reason = "'" + Gaps.front().Kernel + "' " + Gaps.front().Reason;
+  else if (StringRef(Checked.Text).trim().empty())
+    Reason = "the source is empty";
+  Gaps.push_back({Gap::Kind::NoKernel, {Checked.File}, Reason});
+  return Gaps;
+}
+
+/// All of a result that takes no rule.
+static LintResult outlineOf(const SourceFacts &Source) {
+  const ParsedProgram &Parsed = Source.parsed();
+  LintResult Result{.Inactive = Parsed.inactiveLines(),
+                    .HasCompileErrors = Parsed.hasErrors(),
+                    .NeedsLaterLanguage =
+                        !Parsed.errorsInDefaultLanguage().empty(),
+                    .Suppressions = Parsed.suppressions(),
+                    .Dependencies = Parsed.dependencies()};
+  for (const FunctionDecl *Function : Source.functions()) {
+    if (isKernel(*Function))
+      for (const ParmVarDecl *Parameter : Function->parameters())
+        Result.Parameters.push_back(Parameter->getNameAsString());
+    if (!Source.isSkipped(*Function))
+      continue;
+    Location Begin = Source.locate(Function->getBeginLoc());
+    Result.Skipped.push_back(
+        {Begin.File, Begin.Line, Source.locate(Function->getEndLoc()).Line});
+  }
+  for (const CompilerDiagnostic &Said : llvm::reverse(Parsed.diagnostics()))
+    if (Said.isMissingHeader())
+      Result.MissingHeader = Said.Found.Message;
+  return Result;
+}
+
+LintResult Linter::run() {
+  LintResult Result = outlineOf(Source);
+  Result.Gaps = absentKernels(Source, Asked.Checks.Kernel);
+  Result.Trouble = toString(Source.readLaunchFacts());
+  Result.Findings = Runner.checkSyntax();
+
+  std::string Obstacle = prepareKernels(Result.Trouble);
+  for (const FunctionDecl *Kernel : Source.kernels()) {
+    KernelOutcome Outcome = checkKernel(*Kernel, Obstacle);
+    Result.Kernels.push_back(
+        reportOf(*Kernel, Source.locate(Kernel->getLocation()), Outcome));
+    Hoped.push_back(Outcome.Hoped);
+    if (Prints && Outcome.Findings.empty() && Outcome.Gaps.empty())
+      Result.CleanKernels.push_back(Prints->of(*Kernel));
+    if (!Outcome.Trouble.empty())
+      Result.Trouble = Outcome.Trouble;
+    llvm::append_range(Result.Findings, Outcome.Findings);
+    llvm::append_range(Result.Gaps, Outcome.Gaps);
+  }
+
+  for (const CompilerDiagnostic &Said : Parsed->diagnostics())
+    if (Asked.Checks.Rules.contains(Said.Found.Rule) &&
+        !Result.isSkipped(Said.Found))
+      mergeCompilerFinding(Result.Findings, Said.Found);
+  sortAndUnique(Result.Findings);
+  return Result;
+}
+
+Verdicts Linter::prove(size_t Kernel) {
+  Verdicts Judged = Hoped[Kernel];
+  if (llvm::none_of(Properties, [&](const auto &Next) {
+        return Judged.*Next.second == Verdict::Proved;
+      }))
+    return Judged;
+  bool WasVisited = false;
+  Walker->visit(*Source.kernels()[Kernel], [&](KernelFacts &Facts) {
+    WasVisited = true;
+    for (auto [Wanted, Field] : Properties)
+      if (Judged.*Field == Verdict::Proved && !Facts.prove(Wanted))
+        Judged.*Field = Verdict::Undecided;
+  });
+  return WasVisited ? Judged : Verdicts();
+}
+
+Linted lint(const Task &Asked, const Profile &Device,
+            const LintSettings &Settings) {
+  if (Asked.Host)
+    return {lintHost(Asked)};
+  Language Lang = Asked.Source.language();
+  if (Asked.On.Pinned && Lang.Version > Device.DeviceVersion)
+    return {
+        {.Trouble = llvm::formatv(
+             "-cl-std={0} is too new for the profile {1}, which is OpenCL {2}",
+             Lang.Standard, Device.Name, versionName(Device.DeviceVersion))}};
+  auto Parsed = ParsedProgram::parse(Asked.Source, Device);
+  if (!Parsed)
+    return {{.Trouble = toString(Parsed.takeError())}};
+  auto State = std::make_shared<Linter>(Asked, std::move(*Parsed), Settings);
+  return {State->run(), std::bind_front(&Linter::prove, State)};
+}
+
+} // namespace clcheck

@@ -1,0 +1,34 @@
+#ifndef CLCHECK_LINT_LINT_H
+#define CLCHECK_LINT_LINT_H
+
+#include "Core/Task.h"
+#include "Lint/LintResult.h"
+#include <functional>
+
+namespace clcheck {
+
+struct LintSettings {
+  /// Proofs take time, and change no finding but those of "undecided".
+  bool WantsVerdicts = false;
+  /// Fingerprints of kernels in which an earlier check found nothing. If this
+  /// is set they are passed over, and the result lists the clean ones anew.
+  std::optional<std::set<uint64_t>> CleanKernels;
+};
+
+struct Linted {
+  /// Its verdicts are faults, or undecided.
+  LintResult Result;
+  /// Gives one of its kernels the verdicts that take a proof. That comes apart,
+  /// so that a proof which never ends costs no finding. It owns the AST and the
+  /// IR, and is set if Result has kernels.
+  std::function<Verdicts(size_t Kernel)> Prove;
+};
+
+/// Checks one program in this process: parses it, runs the rules, and merges
+/// their findings with Clang's. Asked must outlive the result.
+Linted lint(const Task &Asked, const Profile &Device,
+            const LintSettings &Settings);
+
+} // namespace clcheck
+
+#endif

@@ -1,0 +1,75 @@
+#include "Lint/LintHost.h"
+#include "Analysis/Host/Strings.h"
+#include "Core/ApiNames.h"
+#include "Core/Merge.h"
+#include "Core/Rule.h"
+#include "Lint/KernelIndex.h"
+
+using namespace llvm;
+
+namespace clcheck {
+
+Task taskFor(const EmbeddedProgram &Embedded, const Task &HostFile,
+             size_t Number) {
+  const BuildOptions &Given = HostFile.Source.Options;
+  Task Inner = HostFile;
+  Inner.Host.reset();
+  Inner.Source.File = formatv("{0}#{1}", HostFile.Source.File, Number);
+  Inner.Source.Text = Embedded.Source.Text;
+  Inner.Source.Options = {.Default = Given.Default, .Folder = Given.Folder};
+  Inner.Source.Options.addFromHost(Embedded.Options);
+  Inner.Source.Options.append(Given);
+  return Inner;
+}
+
+/// Otherwise "no findings" would seem to speak of those kernels too.
+static std::vector<Gap> unseenSource(const Task &HostFile,
+                                     const HostFacts &Host,
+                                     ArrayRef<EmbeddedProgram> Embedded) {
+  std::vector<Gap> Gaps;
+  for (const clang::StringLiteral *Literal : Host.literals())
+    if (definesAnyKernel(Literal->getString()) &&
+        none_of(Embedded, [&](const EmbeddedProgram &Next) {
+          return StringRef(Next.Source.Text).contains(Literal->getString());
+        }))
+      Gaps.push_back({Gap::Kind::Source, Host.locate(*Literal),
+                      "it is not known how this string gets to OpenCL; use "
+                      "'clcheck record'"});
+  // Kernel files in the same run are most likely what the other calls take.
+  if (!Gaps.empty() || (HostFile.Host->Peers && !HostFile.Host->Peers->empty()))
+    return Gaps;
+  for (const ApiCall *Call : unresolvedSources(Host))
+    Gaps.push_back({Gap::Kind::Source, Host.locate(*Call->Node),
+                    "it is not in this file's strings; name the kernel files "
+                    "too, or use 'clcheck record'"});
+  return Gaps;
+}
+
+LintResult lintHost(const Task &HostFile) {
+  auto Parsed = ParsedHost::parse(HostFile.Source, HostFile.Host->Command);
+  if (!Parsed)
+    return {.Trouble = toString(Parsed.takeError()) +
+                       "; host code needs its options, from "
+                       "compile_commands.json or as -I and -D",
+            .HasCompileErrors = true};
+  LintResult Result;
+  HostFacts Host(**Parsed);
+  Result.Embedded = embeddedPrograms(Host);
+  Result.Gaps = unseenSource(HostFile, Host, Result.Embedded);
+  KernelIndex Kernels(HostFile, Host, Result.Embedded);
+  Host.FindKernels = std::bind_front(&KernelIndex::find, &Kernels);
+  for (const RuleInfo &Info : allRules()) {
+    if (Info.Group != RuleGroup::Host ||
+        !HostFile.Checks.Rules.contains(Info.Name))
+      continue;
+    Reporter Report(Info.Name, Result.Findings);
+    Info.Create()->checkHost(Host, Report);
+  }
+  sortAndUnique(Result.Findings);
+  Result.Suppressions = (*Parsed)->suppressions();
+  Result.Dependencies = (*Parsed)->dependencies();
+  append_range(Result.Dependencies, Kernels.Dependencies);
+  return Result;
+}
+
+} // namespace clcheck

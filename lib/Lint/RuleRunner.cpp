@@ -1,0 +1,40 @@
+#include "Lint/RuleRunner.h"
+
+using namespace clang;
+
+namespace clcheck {
+
+RuleRunner::RuleRunner(const RuleSelection &Selection, SourceFacts &Source)
+    : Source(Source) {
+  for (const RuleInfo &Info : allRules()) {
+    if (!Info.Create || !Selection.contains(Info.Name))
+      continue;
+    Active.emplace_back(Info.Create(), Reporter(Info.Name, Findings));
+    NeedsKernels |= Info.ChecksKernels;
+  }
+}
+
+std::vector<Finding> RuleRunner::checkSyntax() {
+  Source.traverse(*this);
+  for (auto &[Judge, Report] : Active)
+    Judge->checkProgram(Source, Report);
+  return std::exchange(Findings, {});
+}
+
+std::vector<Finding> RuleRunner::checkKernel(KernelFacts &Kernel) {
+  for (auto &[Judge, Report] : Active)
+    Judge->checkKernel(Kernel, Report);
+  return std::exchange(Findings, {});
+}
+
+void RuleRunner::onDecl(const Decl &Declared) {
+  for (auto &[Judge, Report] : Active)
+    Judge->checkDecl(Declared, Source, Report);
+}
+
+void RuleRunner::onStmt(const Stmt &Node) {
+  for (auto &[Judge, Report] : Active)
+    Judge->checkStmt(Node, Source, Report);
+}
+
+} // namespace clcheck
