@@ -70,8 +70,8 @@ kernel void racy_flag(IN, OUT) { // verdict: barrier-divergence=undecided
   if (out[0]) SYNC;
 }
 int elsewhere(void);
-kernel void unknown_callee(void) { elsewhere(); } // verdict: barrier-divergence=undecided data-race=undecided
-static int depth(int n) { return n ? depth(n - 1) : 0; }
+kernel void unknown_callee(void) { elsewhere(); } // verdict: barrier-divergence=undecided data-race=undecided // gap: no definition
+static int depth(int n) { return n ? depth(n - 1) : 0; } // gap: recursive
 kernel void recursion(int n) { depth(n); } // verdict: out-of-bounds=undecided
 kernel void two_entries(OUT, int n) { // verdict: data-race=undecided
   if (n & 1) goto inside;

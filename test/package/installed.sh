@@ -6,7 +6,7 @@ examples=$prefix/share/doc/clcheck/docs/examples
 export PATH=$prefix/bin:/usr/bin:/bin
 
 if ldd "$prefix"/bin/* | grep -iE 'lib(llvm|clang)'; then exit 1; fi
-clcheck --no-cache "$examples/blur.cl" | grep 'no findings in 1 file; built on'
+clcheck --no-cache "$examples/blur.cl" | grep 'no findings in .* of 1 file; built on'
 (clcheck --no-build "$examples/blur-racy.cl" || test $? = 1) | grep -F '[data-race]'
 for target in spirv64 sm_90 gfx1100; do
   clcheck compile --target=$target "$examples/blur.cl" -o - | grep -ac blur

@@ -81,7 +81,7 @@ kernel void in_one_mode(IN, OUT, TILE, local int *other, int mode) {
   out[GID] = from[LID ^ 1]; // warning: 't' is read
 }
 void elsewhere(int);
-kernel void before_unknown_call(IN, TILE) { t[LID] = in[GID]; elsewhere(NEIGHBOUR(t)); } // warning: 't' is read
+kernel void before_unknown_call(IN, TILE) { t[LID] = in[GID]; elsewhere(NEIGHBOUR(t)); } // warning: 't' is read // gap: no definition
 kernel void atomic_and_plain(IN) {
   local int bins[16];
   if (LID < 16) bins[LID] = 0;

@@ -6,7 +6,7 @@
 // RUN: %{expect} %s -DMACRO
 
 // With the version stated, the later code is right, and in 1.2 it is an error.
-// RUN: clcheck --no-build --fail-on=gap -cl-std=CL2.0 -DGENERIC -DGLOBAL -DMACRO %s
+// RUN: clcheck --no-build --fail-on=gap --disable=data-race -cl-std=CL2.0 -DGENERIC -DGLOBAL -DBUILT_IN -DMACRO %s
 // RUN: not clcheck --no-build -cl-std=CL1.2 -DGENERIC %s > %t
 // RUN: grep -F '[compile-error]' %t && not grep -F '[language-version]' %t
 

@@ -18,7 +18,7 @@ kernel void scatter(global const int *in, global int *out) {
   out[in[GID] & 63] = 1; // warning: it depends on values in memory
 }
 kernel void undefined_call(void) {
-  elsewhere(1); // warning: 'elsewhere' is not followed // warning: not followed // warning: not followed
+  elsewhere(1); // warning: 'elsewhere' is not followed // warning: not followed // warning: not followed // gap: no definition
 }
 
 kernel void touches_nothing(int n) {}

@@ -1,4 +1,4 @@
-// RUN: %{expect} %s --only=unsupported-extension,compile-warning
+// RUN: %{expect} %s --only=unsupported-extension,compile-warning -cl-std=CL1.2
 
 kernel void vendor(global int *out) {
 #pragma OPENCL EXTENSION cl_amd_printf : enable // warning: 'cl_amd_printf' is not supported by the generic profile // note: #ifdef cl_amd_printf

@@ -7,8 +7,8 @@
     // verdict: NAME=VERDICT...   on the line that names a kernel
 
 A line may hold several marks. Every finding and gap needs a mark, so all unmarked
-code must stay quiet, and not because the analysis gave up on it. A file that does not
-compile has gaps throughout, which need none. Marks after "only NAME" count only if
+code must stay quiet, and not because the analysis gave up on it. Kernels that are not
+compiled, for an error or an #if, need none. Marks after "only NAME" count only if
 -DNAME is given.
 """
 
@@ -24,7 +24,7 @@ done = subprocess.run(["clcheck", "--format=json", *build, *options, path], stdo
 report = json.loads(done.stdout)
 findings = report["findings"]
 notes = [note for finding in findings for note in finding["notes"]]
-gaps = [gap for gap in report["gaps"] if "does not compile" not in gap["reason"]]
+gaps = [gap for gap in report["gaps"] if "not compile" not in gap["reason"]]
 verdicts = {k["name"]: k["verdicts"] for p in report["programs"] for k in p["kernels"]}
 problems = [] if done.returncode == bool(findings) else [f"exit status {done.returncode}"]
 
