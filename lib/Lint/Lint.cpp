@@ -224,6 +224,14 @@ LintResult Linter::run() {
     if (Asked.Checks.Rules.contains(Said.Found.Rule) &&
         !Result.isSkipped(Said.Found))
       mergeCompilerFinding(Result.Findings, Said.Found);
+  // The program was read as if the device had these. That it does not compile
+  // is reported whichever rules are selected.
+  for (Rejection Next : Parsed->rejections()) {
+    Next.Error.RestsOnProfile = true;
+    if (!Source.profile().tolerates(Next.Lacks.Of->Extension) &&
+        !Result.isSkipped(Next.Error))
+      mergeCompilerFinding(Result.Findings, std::move(Next.Error));
+  }
   sortAndUnique(Result.Findings);
   return Result;
 }

@@ -72,8 +72,13 @@ static CheckedProgram mergeBuilds(CheckedProgram Checked) {
       all_of(Checked.Builds, [](const BuildResult &Build) {
         return !Build.IsOffline && Build.Status < BuildStatus::Failed;
       })) {
+    // These stood in for a rule that is not selected.
+    erase_if(Linted.Findings, [&](const Finding &Found) {
+      return Found.RestsOnProfile && Found.Rule == CompileErrorRule &&
+             !Linted.HasCompileErrors;
+    });
     for (Finding &Found : Linted.Findings) {
-      if (!Found.RestsOnProfile)
+      if (!Found.RestsOnProfile || Found.Level != Severity::Error)
         continue;
       Found.Level = Severity::Warning;
       if (Found.Rule == CompileErrorRule)

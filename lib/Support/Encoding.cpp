@@ -25,7 +25,8 @@ static Decoded decode(StringRef Bytes) {
       convertUTF16ToUTF8String(Raw, Parts.Text)) {
     Parts.Mark = Bytes.take_front(2);
   } else {
-    Parts.Mark = Bytes.consume_front(Utf8Mark) ? StringRef(Utf8Mark) : StringRef();
+    Parts.Mark =
+        Bytes.consume_front(Utf8Mark) ? StringRef(Utf8Mark) : StringRef();
     Parts.Text = Bytes;
   }
   size_t Length =

@@ -22,12 +22,10 @@ public:
                          ? Lacked.Extension
                          : Lacked.macroIn(Version)];
     };
-    for (const Rejection &Rejected : Source.parsed().rejections()) {
-      Mentions &Places = MentionsOf(*Rejected.Lacks.Of);
-      Places.Uses.push_back(
-          {Rejected.Error.At, Rejected.Lacks.What, Rejected.Lacks.Keyword});
-      Places.IsRejected = true;
-    }
+    for (const Rejection &Rejected : Source.parsed().rejections())
+      MentionsOf(*Rejected.Lacks.Of)
+          .Uses.push_back({Rejected.Error.At, Rejected.Lacks.What,
+                           Rejected.Lacks.Keyword, /*IsError=*/true});
     for (const ExtensionUse &Used : Source.extensionUses())
       if (!Used.Needs->isSupported(Source.profile(), Version))
         MentionsOf(*Used.Needs)
@@ -41,12 +39,12 @@ private:
   struct Use {
     Location At;
     StringRef What, Keyword;
+    /// Clang rejects it under the profile.
+    bool IsError = false;
   };
   struct Mentions {
     llvm::SmallVector<const ExtensionPragma *> Pragmas;
     std::vector<Use> Uses;
-    /// Clang did not compile the program without it.
-    bool IsRejected = false;
   };
 
   static bool isSupported(StringRef Name, const SourceFacts &Source) {
@@ -88,10 +86,7 @@ private:
       Message = llvm::formatv("'{0}' is {1}", Name, whyNot(Name, Source));
 
     Finding &Found = Report.warn(At, "{0}", Message);
-    if (Places.IsRejected && !Source.profile().tolerates(Name)) {
-      Found.Level = Severity::Error;
-      Found.RestsOnProfile = true;
-    }
+    Found.RestsOnProfile = true;
     if (!Places.Pragmas.empty() && !Places.Uses.empty())
       Found.note(Places.Uses[0].At, "{0} needs it", Places.Uses[0].What);
     const Facility *Known = facilityNamed(Name);
@@ -100,8 +95,11 @@ private:
                  Name);
     for (const ExtensionPragma *Pragma : Places.Pragmas)
       Found.supersedes(Source.locate(Pragma->At), Name);
-    for (const Use &Used : Places.Uses)
+    for (const Use &Used : Places.Uses) {
       Found.supersedes(Used.At, Used.Keyword).supersedes(Used.At, Name);
+      if (Used.IsError)
+        Found.Claims.push_back({.At = Used.At, .IsForErrorsOnly = true});
+    }
   }
 
   llvm::MapVector<StringRef, Mentions> Missing;

@@ -43,7 +43,8 @@ static bool mayConflict(const Access &Before, const Access &After,
   return false;
 }
 
-/// The kernel's own body is inlined once, into a stub that Clang puts around it.
+/// The kernel's own body is inlined once, into a stub that Clang puts around
+/// it.
 static bool isInHelper(const Instruction &Step) {
   const DILocation *Caller =
       Step.getDebugLoc() ? Step.getDebugLoc().getInlinedAt() : nullptr;
@@ -59,8 +60,7 @@ std::vector<const CallBase *> findRedundantBarriers(const KernelModel &Model,
     const auto *Flags = builtinOf(*Barrier).Kind == CallKind::Barrier
                             ? dyn_cast<ConstantInt>(Barrier->getArgOperand(0))
                             : nullptr;
-    if (!Flags || builtinOf(*Barrier).IsSubGroup ||
-        isInHelper(*Barrier))
+    if (!Flags || builtinOf(*Barrier).IsSubGroup || isInHelper(*Barrier))
       continue;
     // Another barrier stands in for this one only if it fences as much.
     auto Replaces = [&](const Instruction &Other) {

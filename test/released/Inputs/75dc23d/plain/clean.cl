@@ -1,0 +1,1 @@
+kernel void k(global int *a, int n) { a[get_global_id(0)] = n; }
