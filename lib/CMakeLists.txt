@@ -27,8 +27,8 @@ clcheck_library(clcheck-base "${support_headers}"
   Support/*.cpp Core/*.cpp Device/*.cpp Output/*.cpp Project/*.cpp Record/*.cpp Solver/*.cpp
   Frontend/Scan/*.cpp)
 clcheck_library(clcheck-ir "${ir_headers}"
-  Analysis/Facts/*.cpp Analysis/Kernel/*.cpp Analysis/Proof/*.cpp Analysis/Witness/*.cpp
-  Frontend/IR/*.cpp)
+  Analysis/Facts/*.cpp Analysis/Kernel/*.cpp Analysis/Policy/*.cpp Analysis/Proof/*.cpp
+  Analysis/Simulation/*.cpp Analysis/Witness/*.cpp Frontend/IR/*.cpp)
 clcheck_library(clcheck-ast "${ast_headers}"
   Frontend/*.cpp Analysis/Host/*.cpp Analysis/Source/*.cpp Lint/*.cpp Offline/Frontend/*.cpp
   Session/*.cpp Server/*.cpp Server/Clang/*.cpp)

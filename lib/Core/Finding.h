@@ -82,8 +82,9 @@ struct Edit {
   auto operator<=>(const Edit &) const = default;
 };
 
-/// Only a safe fix is applied without the user looking at it.
-enum class Safety : uint8_t { Suggested, Safe };
+/// Only a safe fix is applied without the user looking at it. One on trial
+/// becomes safe if the mended program passes, and is dropped otherwise.
+enum class Safety : uint8_t { Suggested, Safe, OnTrial };
 
 /// Edits that together mend a finding.
 struct Fix {
@@ -95,6 +96,20 @@ struct Fix {
   bool IsHarmless = false;
 
   auto fields() { return std::tie(Title, Is, Edits, IsHarmless); }
+};
+
+/// A launch that shows a finding in Oclgrind.
+struct Reproducer {
+  /// The program as one text.
+  std::string Source;
+  /// What follows the source's name in a .sim file.
+  std::string Launch;
+  /// For oclgrind-kernel.
+  std::string Options;
+  /// Why there is no Launch; empty also if none was wanted.
+  std::string Obstacle;
+
+  auto fields() { return std::tie(Source, Launch, Options, Obstacle); }
 };
 
 enum class Severity : uint8_t { Warning, Error };
@@ -116,6 +131,7 @@ struct Finding {
   /// It is an error only for want of something that the profile does not list.
   /// A driver that builds the program makes it a warning.
   bool RestsOnProfile = false;
+  Reproducer Shown;
 
   template <typename... Ts>
   Finding &note(Location Where, const char *Format, Ts &&...Values) {
@@ -161,7 +177,7 @@ struct Finding {
 
   auto fields() {
     return std::tie(Rule, Level, Message, At, Notes, Claims, Fixes, Anchors,
-                    Variants, Targets, RestsOnProfile);
+                    Variants, Targets, RestsOnProfile, Shown);
   }
 };
 

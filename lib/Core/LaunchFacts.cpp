@@ -55,10 +55,10 @@ static Error addArgument(LaunchFacts &Facts, StringRef Name, StringRef Text) {
 }
 
 static Error addBuffer(LaunchFacts &Facts, StringRef Name, StringRef Text) {
-  Expected<SizeExpression> Length = SizeExpression::parse(Text);
+  Expected<FactExpression> Length = FactExpression::parseLength(Text);
   if (!Length)
     return Length.takeError();
-  const SizeExpression &Known =
+  const FactExpression &Known =
       Facts.Buffers.emplace(Name, *Length).first->second;
   if (Known != *Length)
     return failure("buffer={0}={1} contradicts buffer={0}={2}", Name, Text,
@@ -66,8 +66,40 @@ static Error addBuffer(LaunchFacts &Facts, StringRef Name, StringRef Text) {
   return Error::success();
 }
 
+static Error addAssumption(LaunchFacts &Facts, StringRef Text) {
+  Expected<FactExpression> Condition = FactExpression::parseCondition(Text);
+  if (!Condition)
+    return Condition.takeError();
+  if (!is_contained(Facts.Assumptions, *Condition))
+    Facts.Assumptions.push_back(*Condition);
+  return Error::success();
+}
+
+static Error addSubGroupSize(uint64_t &Known, StringRef Text) {
+  constexpr uint64_t Most = 1024;
+  uint64_t Size = 0;
+  if (!parseNumber(Text, Size) || Size < 1 || Size > Most)
+    return failure("sub-group-size={0} is not a number from 1 to {1}", Text,
+                   Most);
+  if (Known && Known != Size)
+    return failure("sub-group-size={0} contradicts sub-group-size={1}", Text,
+                   Known);
+  Known = Size;
+  return Error::success();
+}
+
 Error LaunchFacts::add(StringRef Kind, StringRef Value) {
   constexpr uint64_t MostLocal = 1 << 16;
+  if (Kind == "assume")
+    return addAssumption(*this, Value);
+  if (Kind == "sub-group-size")
+    return addSubGroupSize(SubGroupSize, Value);
+  if (Kind == "lockstep") {
+    if (!Value.empty() && Value != "true" && Value != "false")
+      return failure("lockstep is true or false, not '{0}'", Value);
+    IsLockstep = Value != "false";
+    return Error::success();
+  }
   if (Kind == "local-size" || Kind == "global-size") {
     if (Error Bad = Kind == "local-size"
                         ? addExtent(LocalSize, Kind, Value, 1, MostLocal)
@@ -79,9 +111,10 @@ Error LaunchFacts::add(StringRef Kind, StringRef Value) {
   if (Kind == "global-offset")
     return addExtent(GlobalOffset, Kind, Value, 0, LargestRange);
   if (Kind != "arg" && Kind != "buffer")
-    return failure("unknown launch fact '{0}'{1}", Kind,
-                   didYouMean(Kind, {"local-size", "global-size",
-                                     "global-offset", "arg", "buffer"}));
+    return failure(
+        "unknown launch fact '{0}'{1}", Kind,
+        didYouMean(Kind, {"local-size", "global-size", "global-offset", "arg",
+                          "buffer", "assume", "sub-group-size", "lockstep"}));
   auto [Name, Text] = Value.split('=');
   if (Name.empty() || Text.empty())
     return failure("{0}={1} is not of the form {0}=NAME={2}", Kind, Value,
@@ -90,7 +123,37 @@ Error LaunchFacts::add(StringRef Kind, StringRef Value) {
                        : addBuffer(*this, Name.trim(), Text);
 }
 
+LaunchFacts &LaunchFacts::ofKernel(StringRef Name) {
+  for (LaunchFacts &Own : PerKernel)
+    if (Own.Kernel == Name)
+      return Own;
+  return PerKernel.emplace_back(LaunchFacts{.Kernel = Name.str()});
+}
+
 void LaunchFacts::overrideWith(const LaunchFacts &Later) {
+  // A kernel's own facts win over the general ones, but not over later ones.
+  for (LaunchFacts &Own : PerKernel) {
+    for (auto Size : {&LaunchFacts::LocalSize, &LaunchFacts::GlobalSize,
+                      &LaunchFacts::GlobalOffset})
+      if (Later.*Size)
+        Own.*Size = std::nullopt;
+    if (!Own.LocalSize && !Own.GlobalSize)
+      Own.Dimensions = 0;
+    if (Later.SubGroupSize)
+      Own.SubGroupSize = 0;
+    for (const auto &[Name, Value] : Later.Arguments)
+      Own.Arguments.erase(Name);
+    for (const auto &[Name, Length] : Later.Buffers)
+      Own.Buffers.erase(Name);
+  }
+  for (const LaunchFacts &Own : Later.PerKernel)
+    ofKernel(Own.Kernel).overrideWith(Own);
+  for (const FactExpression &Condition : Later.Assumptions)
+    if (!is_contained(Assumptions, Condition))
+      Assumptions.push_back(Condition);
+  if (Later.SubGroupSize)
+    SubGroupSize = Later.SubGroupSize;
+  IsLockstep |= Later.IsLockstep;
   bool KeepsSize =
       (LocalSize && !Later.LocalSize) || (GlobalSize && !Later.GlobalSize);
   Dimensions = std::max(KeepsSize ? Dimensions : 0, Later.Dimensions);
@@ -116,7 +179,51 @@ std::vector<std::string> LaunchFacts::spelled() const {
     Words.push_back("arg=" + Name + "=" + toString(Value, 10, /*Signed=*/true));
   for (const auto &[Name, Length] : Buffers)
     Words.push_back("buffer=" + Name + "=" + Length.text());
+  for (const FactExpression &Condition : Assumptions)
+    Words.push_back("assume=\"" + Condition.text() + "\"");
+  if (SubGroupSize)
+    Words.push_back("sub-group-size=" + utostr(SubGroupSize));
+  if (IsLockstep)
+    Words.emplace_back("lockstep");
+  for (const LaunchFacts &Own : PerKernel)
+    Words.push_back(Own.Kernel + "(" + join(Own.spelled(), " ") + ")");
   return Words;
+}
+
+std::optional<int64_t> LaunchFacts::valueOf(const Quantity &Named) const {
+  auto SizeOf = [&](const std::optional<Extent> &Stated) {
+    if (Dimensions && Named.Dimension >= Dimensions)
+      return std::optional<int64_t>(1);
+    return Stated ? std::optional<int64_t>((*Stated)[Named.Dimension])
+                  : std::nullopt;
+  };
+  switch (Named.Is) {
+  case Quantity::Kind::Argument:
+    if (auto Stated = Arguments.find(Named.Name); Stated != Arguments.end())
+      return Stated->second.trySExtValue();
+    return std::nullopt;
+  case Quantity::Kind::Length:
+    if (auto Stated = Buffers.find(Named.Name); Stated != Buffers.end())
+      return Stated->second.evaluate(
+          std::bind_front(&LaunchFacts::valueOf, this));
+    return std::nullopt;
+  case Quantity::Kind::LocalSize:
+    return SizeOf(LocalSize);
+  case Quantity::Kind::GlobalSize:
+    return SizeOf(GlobalSize);
+  case Quantity::Kind::SubGroupSize:
+    return SubGroupSize ? std::optional<int64_t>(SubGroupSize) : std::nullopt;
+  case Quantity::Kind::Width:
+  case Quantity::Kind::Height:
+    return std::nullopt;
+  }
+  llvm_unreachable("unknown quantity");
+}
+
+bool LaunchFacts::constrains(const Quantity &Named) const {
+  return any_of(Assumptions, [&](const FactExpression &Condition) {
+    return Condition.mentions(Named);
+  });
 }
 
 bool LaunchFacts::hasUniformGroups() const {

@@ -1,7 +1,7 @@
 #ifndef CLCHECK_CORE_LAUNCHFACTS_H
 #define CLCHECK_CORE_LAUNCHFACTS_H
 
-#include "Core/SizeExpression.h"
+#include "Core/FactExpression.h"
 #include "llvm/ADT/APInt.h"
 #include <array>
 #include <map>
@@ -38,7 +38,15 @@ struct LaunchFacts {
   unsigned Dimensions = 0;
   std::map<std::string, llvm::APInt, std::less<>> Arguments;
   /// In elements of the parameter's type.
-  std::map<std::string, SizeExpression, std::less<>> Buffers;
+  std::map<std::string, FactExpression, std::less<>> Buffers;
+  std::vector<FactExpression> Assumptions;
+  /// 0 if it is not stated.
+  uint64_t SubGroupSize = 0;
+  /// The work-items of a sub-group run in step.
+  bool IsLockstep = false;
+  /// Facts that hold for one kernel alone, which their Kernel names.
+  std::vector<LaunchFacts> PerKernel;
+  std::string Kernel;
   /// The buffers of a recorded launch that the kernel may only read, or only
   /// write.
   std::set<std::string> ReadOnly, WriteOnly;
@@ -52,8 +60,16 @@ struct LaunchFacts {
   /// and "16,16". Fails if it is malformed or contradicts an earlier one.
   llvm::Error add(llvm::StringRef Kind, llvm::StringRef Value);
 
-  /// Later's facts replace those of the same kind and name.
+  /// Later's facts replace those of the same kind and name. Assumptions add up.
   void overrideWith(const LaunchFacts &Later);
+
+  /// The entry of PerKernel, which is added if there is none.
+  LaunchFacts &ofKernel(llvm::StringRef Name);
+
+  /// Empty unless the facts fix it.
+  std::optional<int64_t> valueOf(const Quantity &Named) const;
+  /// Whether some assumption names it.
+  bool constrains(const Quantity &Named) const;
 
   /// As flags without their dashes, such as "local-size=16,16".
   std::vector<std::string> spelled() const;

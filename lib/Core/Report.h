@@ -28,6 +28,8 @@ struct Report {
   std::vector<Finding> Findings;
   /// In the same order.
   std::vector<Gap> Gaps;
+  /// For --why.
+  std::vector<Note> Reasons;
   std::vector<ProgramReport> Programs;
   /// What went wrong, so that the run ends with status 2.
   std::vector<std::string> Troubles;

@@ -130,4 +130,15 @@ std::optional<Edit> Editor::insertLinesAbove(SourceLocation Declaration,
   return editAt(File, aboveComments(Text, Start), 0, Added);
 }
 
+std::optional<Edit> Editor::insertStatementAbove(SourceLocation Next,
+                                                 StringRef Text) {
+  const SourceManager &Sources = Lexed.getSourceManager();
+  auto [File, Offset] = Sources.getDecomposedExpansionLoc(Next);
+  StringRef Whole = Sources.getBufferData(File);
+  StringRef Indent = Whole.slice(lineStart(Whole, Offset), Offset);
+  if (!Indent.trim().empty())
+    return std::nullopt;
+  return insertLinesAbove(Next, (Indent + Text).str());
+}
+
 } // namespace clcheck

@@ -29,6 +29,11 @@ public:
   std::optional<Edit> insertLinesAbove(clang::SourceLocation Declaration,
                                        llvm::ArrayRef<std::string> Lines);
 
+  /// The same for one line, indented like the statement that starts at Next.
+  /// Empty unless that is the first thing on its line.
+  std::optional<Edit> insertStatementAbove(clang::SourceLocation Next,
+                                           llvm::StringRef Text);
+
 private:
   bool isQuotedOrPasted(clang::SourceLocation At) const;
   std::optional<Edit> editAt(clang::FileID File, unsigned Offset,

@@ -36,6 +36,37 @@ FunctionSet reachableFrom(ArrayRef<const FunctionDecl *> Kernels) {
   return Reached;
 }
 
+static void addFields(QualType Type, const std::string &Name, uint64_t Offset,
+                      const ASTContext &Context, Variable &Whole) {
+  // A longer array is a table, and no list of sizes.
+  constexpr uint64_t MostElements = 8;
+  constexpr size_t MostFields = 64;
+  uint64_t Size = Context.getTypeSizeInChars(Type).getQuantity();
+  const RecordDecl *Record = Type->getAsRecordDecl();
+  if (Type->isIntegralOrEnumerationType() && Whole.Fields.size() < MostFields) {
+    Whole.Fields.push_back(
+        {.Name = Name,
+         .At = Whole.At,
+         .IsInteger = true,
+         .IsSigned = Type->isSignedIntegerOrEnumerationType(),
+         .ElementSize = Size,
+         .Offset = Offset});
+  } else if (const auto *Array = Context.getAsConstantArrayType(Type)) {
+    uint64_t Count = Array->getZExtSize();
+    for (uint64_t Index = 0; Count <= MostElements && Index < Count; ++Index)
+      addFields(Array->getElementType(), llvm::formatv("{0}[{1}]", Name, Index),
+                Offset + Index * (Size / Count), Context, Whole);
+  } else if (Record && !Record->isUnion() && !Record->isInvalidDecl()) {
+    for (const FieldDecl *Field : Record->getDefinitionOrSelf()->fields())
+      if (!Field->isBitField() && !Field->getType()->isIncompleteType())
+        addFields(Field->getType(),
+                  Field->getName().empty()
+                      ? Name
+                      : Name + "." + Field->getNameAsString(),
+                  Offset + Context.getFieldOffset(Field) / 8, Context, Whole);
+  }
+}
+
 Variable describe(const VarDecl &Declared, const ParsedProgram &Parsed) {
   const ASTContext &Context = Parsed.context();
   QualType Type = Declared.getType();
@@ -52,10 +83,13 @@ Variable describe(const VarDecl &Declared, const ParsedProgram &Parsed) {
       Type = Array->getElementType();
     }
   }
-  if (!Declared.isInvalidDecl() && !Type->isIncompleteType() &&
-      !Type->isDependentType())
-    Result.ElementSize =
-        std::max<int64_t>(1, Context.getTypeSizeInChars(Type).getQuantity());
+  if (Declared.isInvalidDecl() || Type->isIncompleteType() ||
+      Type->isDependentType())
+    return Result;
+  Result.ElementSize =
+      std::max<int64_t>(1, Context.getTypeSizeInChars(Type).getQuantity());
+  if (isa<ParmVarDecl>(Declared) && Declared.getType()->isRecordType())
+    addFields(Type, Result.Name, 0, Context, Result);
   return Result;
 }
 

@@ -20,9 +20,9 @@ public:
       : ProxyFileSystem(llvm::vfs::getRealFileSystem()), Source(Source),
         Decode(Decode) {}
 
-  llvm::ErrorOr<llvm::vfs::Status> status(const llvm::Twine &Path) override;
+  llvm::ErrorOr<llvm::vfs::Status> status(const llvm::Twine &Asked) override;
   llvm::ErrorOr<std::unique_ptr<llvm::vfs::File>>
-  openFileForRead(const llvm::Twine &Path) override;
+  openFileForRead(const llvm::Twine &Asked) override;
 
   std::vector<Dependency> dependencies() const;
 

@@ -1,4 +1,5 @@
 #include "Lint/Kernels.h"
+#include "Frontend/IR/ExposeFields.h"
 #include "Frontend/Lowering.h"
 #include "Lint/RecordedLaunches.h"
 #include "clang/AST/Attr.h"
@@ -20,25 +21,34 @@ KernelWalker::visit(const FunctionDecl &Declared,
                     llvm::function_ref<void(KernelFacts &)> Visit) {
   std::string Name = Declared.getNameAsString();
   Location At = Source.locate(Declared.getLocation());
-  llvm::Function *Body = Lowered.Kernels.lookup(&Declared);
-  if (!Body || Body->isDeclaration() ||
-      Body->arg_size() != Declared.getNumParams())
-    return {{Gap::Kind::Unanalysed, At,
-             "Clang generates no code for it that matches its declaration",
-             Name}};
-  if (Flattened.insert(Body).second)
+  if (!Flattened.contains(&Declared)) {
+    llvm::Function *Body = Lowered.Kernels.lookup(&Declared);
+    if (!Body || Body->isDeclaration() ||
+        Body->arg_size() != Declared.getNumParams())
+      return {{Gap::Kind::Unanalysed, At,
+               "Clang generates no code for it that matches its declaration",
+               Name}};
     Inliner.flattenKernel(*Body);
-  std::vector<Variable> Parameters;
-  for (const ParmVarDecl *Parameter : Declared.parameters())
-    Parameters.push_back(describe(*Parameter, Source.parsed()));
+    std::vector<Variable> Parameters;
+    for (const ParmVarDecl *Parameter : Declared.parameters())
+      Parameters.push_back(describe(*Parameter, Source.parsed()));
+    // A recording does not hold the fields, so there they remain data.
+    if (!Recorded)
+      Body = &exposeFields(*Body, Parameters);
+    Flattened[&Declared] = {Body, Parameters};
+  }
+  auto [Body, Parameters] = Flattened.lookup(&Declared);
   const LaunchFacts &Stated = Source.launchFactsOf(Declared);
   std::vector<Gap> Gaps;
   auto Check = [&](LaunchFacts Launch) {
     // The driver takes this from reqd_work_group_size.
     if (!Launch.LocalSize && Declared.hasAttr<ReqdWorkGroupSizeAttr>())
       Launch.LocalSize = Stated.LocalSize;
+    Launch.SubGroupSize = Stated.SubGroupSize;
+    Launch.IsLockstep = Stated.IsLockstep;
     KernelFacts Facts({*Body, Lowered, Launch, Source.profile(), Phrases, At,
-                       Parameters, hasOtherForms(Declared, Source)});
+                       Parameters, hasOtherForms(Declared, Source),
+                       Source.languageVersion()});
     Visit(Facts);
     llvm::append_range(Gaps, Facts.gaps());
   };

@@ -30,7 +30,10 @@ private:
   const RecordedProgram *Recorded;
   Flattener Inliner;
   PhraseIndex Phrases;
-  llvm::DenseSet<const llvm::Function *> Flattened;
+  /// The kernels that are flattened, each with its parameters.
+  llvm::DenseMap<const clang::FunctionDecl *,
+                 std::pair<llvm::Function *, std::vector<Variable>>>
+      Flattened;
 };
 
 } // namespace clcheck

@@ -3,10 +3,12 @@
 #include "Analysis/Source/Fingerprints.h"
 #include "Analysis/Source/LeftOutKernels.h"
 #include "Core/Merge.h"
+#include "Frontend/Amalgamate.h"
 #include "Frontend/Lowering.h"
 #include "Lint/Kernels.h"
 #include "Lint/LintHost.h"
 #include "Lint/RuleRunner.h"
+#include "Lint/TrialFixes.h"
 
 using namespace clang;
 
@@ -23,6 +25,7 @@ namespace {
 struct KernelOutcome {
   std::vector<Finding> Findings;
   std::vector<Gap> Gaps;
+  std::vector<Note> Reasons;
   /// Proved stands for what a proof has yet to confirm.
   Verdicts Hoped;
   Resources Needs;
@@ -38,8 +41,9 @@ public:
         Runner(Asked.Checks.Rules, Source) {}
 
   LintResult run();
-  /// Follows run.
-  Verdicts prove(size_t Kernel);
+  const Program &source() const { return Parsed->source(); }
+  /// Follows run. With Only, the other verdicts mean nothing.
+  Verdicts prove(size_t Kernel, std::optional<Property> Only);
 
 private:
   bool isKnownClean(const FunctionDecl &Kernel) {
@@ -119,14 +123,18 @@ KernelOutcome Linter::checkKernel(const FunctionDecl &Kernel,
   bool IsFirst = true;
   Outcome.Gaps = Walker->visit(Kernel, [&](KernelFacts &Facts) {
     if (Facts.assumesTheImpossible()) {
-      Outcome.Trouble = llvm::formatv(
-          "launch facts for kernel '{0}': its __builtin_assume calls "
-          "contradict each other or the stated facts",
-          Kernel.getNameAsString());
+      Outcome.Trouble =
+          llvm::formatv("launch facts for kernel '{0}': its assumptions "
+                        "contradict each other or the stated facts",
+                        Kernel.getNameAsString());
       return;
     }
+    if (Settings.WantsReproducers)
+      Facts.wantReproducers();
     Outcome.Needs = resourcesOf(Facts.model());
     llvm::append_range(Outcome.Findings, Runner.checkKernel(Facts));
+    if (Settings.WantsReasons)
+      llvm::append_range(Outcome.Reasons, Facts.reasons());
     if (Settings.WantsVerdicts)
       addLaunch(Facts, std::exchange(IsFirst, false), Outcome.Hoped);
   });
@@ -218,6 +226,7 @@ LintResult Linter::run() {
       Result.Trouble = Outcome.Trouble;
     llvm::append_range(Result.Findings, Outcome.Findings);
     llvm::append_range(Result.Gaps, Outcome.Gaps);
+    llvm::append_range(Result.Reasons, Outcome.Reasons);
   }
 
   for (const CompilerDiagnostic &Said : Parsed->diagnostics())
@@ -236,7 +245,7 @@ LintResult Linter::run() {
   return Result;
 }
 
-Verdicts Linter::prove(size_t Kernel) {
+Verdicts Linter::prove(size_t Kernel, std::optional<Property> Only) {
   Verdicts Judged = Hoped[Kernel];
   if (llvm::none_of(Properties, [&](const auto &Next) {
         return Judged.*Next.second == Verdict::Proved;
@@ -246,10 +255,38 @@ Verdicts Linter::prove(size_t Kernel) {
   Walker->visit(*Source.kernels()[Kernel], [&](KernelFacts &Facts) {
     WasVisited = true;
     for (auto [Wanted, Field] : Properties)
-      if (Judged.*Field == Verdict::Proved && !Facts.prove(Wanted))
+      if (Judged.*Field == Verdict::Proved && Only.value_or(Wanted) == Wanted &&
+          !Facts.prove(Wanted))
         Judged.*Field = Verdict::Undecided;
   });
   return WasVisited ? Judged : Verdicts();
+}
+
+static void addSource(Reproducer &Shown, const Program &Source) {
+  if (Shown.Launch.empty())
+    return;
+  Expected<std::string> Whole = amalgamate(Source);
+  if (!Whole) {
+    Shown = {.Obstacle = toString(Whole.takeError())};
+    return;
+  }
+  Shown.Source = std::move(*Whole);
+  // An optimiser may do away with what is undefined.
+  Shown.Options +=
+      llvm::formatv(" --build-options '-cl-std={0} -cl-opt-disable'",
+                    Source.language().Standard);
+}
+
+/// Only the verdict on barriers is proved, which is mostly quick.
+static LintResult relint(const Profile &Device, const Task &Changed) {
+  auto Parsed = ParsedProgram::parse(Changed.Source, Device);
+  if (!Parsed)
+    return {.Trouble = toString(Parsed.takeError())};
+  Linter Again(Changed, std::move(*Parsed), {.WantsVerdicts = true});
+  LintResult Result = Again.run();
+  for (auto [Index, Kernel] : llvm::enumerate(Result.Kernels))
+    Kernel.Judged = Again.prove(Index, Property::Convergent);
+  return Result;
 }
 
 Linted lint(const Task &Asked, const Profile &Device,
@@ -266,7 +303,19 @@ Linted lint(const Task &Asked, const Profile &Device,
   if (!Parsed)
     return {{.Trouble = toString(Parsed.takeError())}};
   auto State = std::make_shared<Linter>(Asked, std::move(*Parsed), Settings);
-  return {State->run(), std::bind_front(&Linter::prove, State)};
+  LintResult Result = State->run();
+  if (Settings.WantsTrialFixes)
+    tryFixes(Asked, Result.Findings,
+             std::bind_front(relint, std::cref(Device)));
+  for (Finding &Found : Result.Findings) {
+    llvm::erase_if(Found.Fixes, [](const Fix &Offered) {
+      return Offered.Is == Safety::OnTrial;
+    });
+    addSource(Found.Shown, State->source());
+  }
+  return {std::move(Result), [State](size_t Kernel) {
+            return State->prove(Kernel, std::nullopt);
+          }};
 }
 
 } // namespace clcheck

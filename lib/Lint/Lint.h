@@ -10,6 +10,11 @@ namespace clcheck {
 struct LintSettings {
   /// Proofs take time, and change no finding but those of "undecided".
   bool WantsVerdicts = false;
+  bool WantsReasons = false;
+  bool WantsReproducers = false;
+  /// Whether to try the fixes that are offered only once the mended program has
+  /// been checked.
+  bool WantsTrialFixes = false;
   /// Fingerprints of kernels in which an earlier check found nothing. If this
   /// is set they are passed over, and the result lists the clean ones anew.
   std::optional<std::set<uint64_t>> CleanKernels;

@@ -14,6 +14,8 @@ struct LintResult {
   std::vector<Finding> Findings;
   std::vector<Gap> Gaps;
   std::vector<KernelReport> Kernels;
+  /// Why each suspect is not reported, if that is wanted.
+  std::vector<Note> Reasons;
   /// The functions that --kernel leaves out.
   std::vector<LineRange> Skipped;
   /// The code that #if leaves out, by the lines of the files on disk.
@@ -44,8 +46,8 @@ struct LintResult {
   }
 
   auto fields() {
-    return std::tie(Findings, Gaps, Kernels, Skipped, Inactive, Parameters,
-                    Trouble, HasCompileErrors, NeedsLaterLanguage,
+    return std::tie(Findings, Gaps, Kernels, Reasons, Skipped, Inactive,
+                    Parameters, Trouble, HasCompileErrors, NeedsLaterLanguage,
                     MissingHeader, Suppressions, Dependencies, CleanKernels,
                     Embedded);
   }

@@ -10,6 +10,7 @@
 #include "llvm/Demangle/Demangle.h"
 #include "llvm/Transforms/Utils/Cloning.h"
 #include <cstdlib>
+#include <set>
 
 using namespace llvm;
 

@@ -19,6 +19,7 @@ public:
       : Outcome(Outcome), ShowsAllGaps(ShowsAllGaps), OS(OS) {}
 
   void print();
+  void printReasons();
 
 private:
   void printLine(const Location &At, StringRef Label, raw_ostream::Colors Color,
@@ -111,6 +112,11 @@ void TextPrinter::printGaps() {
        << "; --verbose shows all\n";
 }
 
+void TextPrinter::printReasons() {
+  for (const Note &Reason : Outcome.Reasons)
+    printLine(Reason.At, "remark", raw_ostream::BLUE, Reason.Message);
+}
+
 void TextPrinter::print() {
   for (const Finding &Found : Outcome.Findings) {
     printLine(Found.At, nameOf(Found.Level),
@@ -133,6 +139,7 @@ void TextPrinter::print() {
         printLine({Entry.File}, "note", raw_ostream::CYAN,
                   Build.speaker() + " says: " + Remark);
   }
+  printReasons();
   printResources(Outcome, OS);
   printRuns(Outcome, OS);
   printGaps();
@@ -156,6 +163,10 @@ void printOrigins(const Report &Outcome, raw_ostream &OS) {
         OS << "  " << printable(Place + ": " + join(From.Words, " ")) << '\n';
     }
   }
+}
+
+void printReasons(const Report &Outcome, raw_ostream &OS) {
+  TextPrinter(Outcome, /*ShowsAllGaps=*/false, OS).printReasons();
 }
 
 void printText(const Report &Outcome, bool ShowsAllGaps, raw_ostream &OS) {

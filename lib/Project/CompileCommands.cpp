@@ -8,6 +8,7 @@
 #include "Support/Text.h"
 #include "clang/Options/Options.h"
 #include "clang/Tooling/JSONCompilationDatabase.h"
+#include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/Option/ArgList.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
@@ -73,9 +74,8 @@ static Error addOption(const opt::Arg &Given, BuildOptions &Options) {
 /// Clang's own table knows which of the other options take a value.
 static Error addOptions(ArrayRef<std::string> Command, BuildOptions &Options) {
   std::vector<std::string> Plain = unwrapOptions(Command);
-  std::vector<const char *> Words;
-  for (const std::string &Word : Plain)
-    Words.push_back(Word.c_str());
+  auto Words = map_to_vector(
+      Plain, [](const std::string &Word) { return Word.c_str(); });
   unsigned MissingIndex = 0;
   unsigned MissingCount = 0;
   opt::InputArgList Parsed = clang::getDriverOptTable().ParseArgs(

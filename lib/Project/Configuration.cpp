@@ -150,16 +150,24 @@ void Reader::readRules(const YamlTree &Node, RuleChanges &Rules) {
 }
 
 void Reader::readLaunch(const YamlTree &Node, LaunchFacts &Facts) {
-  for (const YamlTree &Entry :
-       entriesOf(Node, {"local-size", "global-size", "global-offset", "args",
-                        "buffers"})) {
-    if (Entry.Key != "args" && Entry.Key != "buffers") {
+  std::vector<StringRef> Keys = {
+      "local-size", "global-size", "global-offset",  "args",
+      "buffers",    "assume",      "sub-group-size", "lockstep"};
+  if (Facts.Kernel.empty())
+    Keys.emplace_back("kernels");
+  for (const YamlTree &Entry : entriesOf(Node, Keys)) {
+    if (Entry.Key == "kernels")
+      for (const YamlTree &Named : childrenOf(Entry, Kind::Map))
+        readLaunch(Named, Facts.ofKernel(Named.Key));
+    else if (Entry.Key == "assume")
+      for (const YamlTree *Item : itemsOf(Entry))
+        check(*Item, Facts.add(Entry.Key, textOf(*Item)));
+    else if (Entry.Key == "args" || Entry.Key == "buffers")
+      for (const YamlTree &Named : childrenOf(Entry, Kind::Map))
+        check(Named, Facts.add(StringRef(Entry.Key).drop_back(),
+                               Named.Key + "=" + textOf(Named)));
+    else
       check(Entry, Facts.add(Entry.Key, join(textsOf(Entry), ",")));
-      continue;
-    }
-    for (const YamlTree &Named : childrenOf(Entry, Kind::Map))
-      check(Named, Facts.add(StringRef(Entry.Key).drop_back(),
-                             Named.Key + "=" + textOf(Named)));
   }
 }
 

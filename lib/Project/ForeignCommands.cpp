@@ -114,9 +114,8 @@ std::vector<std::string> unwrapOptions(ArrayRef<std::string> Command) {
       for (StringRef Part : split(Word, ','))
         Words.push_back(Part.str());
     } else if (!IsCl || sys::fs::exists(Word) ||
-               (!Word.consume_front("/") && !Word.consume_front("-"))) {
-      Words.push_back(Word.str());
-    } else if (Word.consume_front("clang:")) {
+               (!Word.consume_front("/") && !Word.consume_front("-")) ||
+               Word.consume_front("clang:")) {
       Words.push_back(Word.str());
     } else if (Word.consume_front("FI")) {
       Words.push_back("-include" + Word.str());

@@ -6,8 +6,7 @@ using namespace llvm;
 namespace clcheck {
 
 std::string LintPool::keyOf(size_t Program) const {
-  return Cache->keyOfLint(Tasks[Program], profileOf(Program),
-                          Settings.WantsVerdicts);
+  return Cache->keyOfLint(Tasks[Program], profileOf(Program), Settings);
 }
 
 void LintPool::start(size_t Program) {

@@ -35,6 +35,8 @@ CheckedProgram relocate(CheckedProgram Checked, const TextMap &Places) {
       move(Found, Places);
   for (Gap &Next : Linted.Gaps)
     Places.move(Next.At);
+  for (Note &Reason : Linted.Reasons)
+    Places.move(Reason.At);
   for (KernelReport &Kernel : Linted.Kernels)
     Places.move(Kernel.At);
   for (Suppression &Comment : Linted.Suppressions) {

@@ -104,7 +104,7 @@ ResultCache::ResultCache()
 }
 
 std::string ResultCache::keyOfLint(const Task &Asked, const Profile &Device,
-                                   bool WantsVerdicts) const {
+                                   const LintSettings &Settings) const {
   KeyBuilder Key;
   if (Asked.Host)
     Key.add(Asked.Host->Command, Environment);
@@ -114,7 +114,9 @@ std::string ResultCache::keyOfLint(const Task &Asked, const Profile &Device,
   if (Asked.Recorded)
     Key.add(*Asked.Recorded);
   return Key
-      .add(Identity, WantsVerdicts, Asked.Checks.Kernel, Asked.Facts.spelled(),
+      .add(Settings.WantsVerdicts, Settings.WantsReasons,
+           Settings.WantsReproducers, Settings.WantsTrialFixes)
+      .add(Identity, Asked.Checks.Kernel, Asked.Facts.spelled(),
            join(Asked.Checks.Rules.names(), ","))
       .add(Device.Name, Device.DeviceVersion, join(Device.Capabilities, " "),
            Device.Macros, Device.Processor, Device.MaxGroupSize,
@@ -138,8 +140,7 @@ std::string ResultCache::keyOfBuild(const Program &Source,
 std::string ResultCache::keyOfCompile(const Task &Asked,
                                       const Profile &Device) {
   return KeyBuilder()
-      .add(keyOfLint(Asked, Device, /*WantsVerdicts=*/false),
-           Before.reachOf(Asked.Source).Paths)
+      .add(keyOfLint(Asked, Device, {}), Before.reachOf(Asked.Source).Paths)
       .finish();
 }
 

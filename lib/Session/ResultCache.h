@@ -5,7 +5,7 @@
 #include "Core/Task.h"
 #include "Device/Protocol.h"
 #include "Frontend/Scan/IncludeScan.h"
-#include "Lint/LintResult.h"
+#include "Lint/Lint.h"
 
 namespace clcheck {
 
@@ -17,7 +17,7 @@ public:
   ResultCache();
 
   std::string keyOfLint(const Task &Asked, const Profile &Device,
-                        bool WantsVerdicts) const;
+                        const LintSettings &Settings) const;
   std::string keyOfBuild(const Program &Source, const DeviceInfo &Device);
   /// For the offline compiler, with the profile of its target.
   std::string keyOfCompile(const Task &Asked, const Profile &Device);

@@ -26,7 +26,7 @@ static std::vector<std::string> unusedNames(const Settings &Given,
     return {formatv("there is no kernel named '{0}'", Given.Kernel)};
   std::vector<std::string> Troubles;
   auto Check = [&](StringRef Flag, StringRef Name) {
-    if (!is_contained(Parameters, Name))
+    if (!is_contained(Parameters, Name.split('.').first))
       Troubles.push_back(formatv("{0}: no kernel has a parameter '{1}'{2}",
                                  Flag, Name, didYouMean(Name, Parameters)));
   };
@@ -34,6 +34,10 @@ static std::vector<std::string> unusedNames(const Settings &Given,
     Check("--arg", Name);
   for (const auto &[Name, Length] : Given.Facts.Buffers)
     Check("--buffer", Name);
+  for (const FactExpression &Condition : Given.Facts.Assumptions)
+    for (const Quantity &Named : Condition.quantities())
+      if (!Named.Name.empty())
+        Check("--assume", Named.Name);
   return Troubles;
 }
 
@@ -250,6 +254,19 @@ Report summarize(Workspace &Project, const Selection &Chosen, RunResult Done,
   for (const CheckedProgram &Checked : Done.Programs)
     if (!Checked.IsSkipped)
       Outcome.Programs.push_back(reportOf(Checked, Settings.WantsResources));
+  for (const CheckedProgram &Checked : Done.Programs)
+    append_range(Outcome.Reasons, Checked.Linted.Reasons);
+  auto KeyOf = [](const Note &Reason) {
+    return std::tuple_cat(Reason.At.place(), std::tie(Reason.Message));
+  };
+  sort(Outcome.Reasons, [&](const Note &Left, const Note &Right) {
+    return KeyOf(Left) < KeyOf(Right);
+  });
+  Outcome.Reasons.erase(unique(Outcome.Reasons,
+                               [&](const Note &Left, const Note &Right) {
+                                 return KeyOf(Left) == KeyOf(Right);
+                               }),
+                        Outcome.Reasons.end());
   Outcome.NotBuilt = std::move(Done.NotBuilt);
   Outcome.Notices = Chosen.Notices;
   Outcome.Troubles = Chosen.Troubles;

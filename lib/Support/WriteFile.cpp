@@ -89,7 +89,9 @@ Error writeFiles(const std::map<std::string, std::string> &Files) {
   for (const auto &[Path, Contents] : Files) {
     std::error_code Failed =
         sys::fs::create_directories(sys::path::parent_path(Path));
-    if (Failed || (Failed = Drafts.emplace_back(Path).write(Contents)))
+    if (!Failed)
+      Failed = Drafts.emplace_back(Path).write(Contents);
+    if (Failed)
       return cannotWrite(Path, Failed);
   }
   for (const Draft &Next : Drafts)

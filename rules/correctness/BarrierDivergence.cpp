@@ -70,6 +70,7 @@ private:
                Words.circumstances(Shown));
     noteSource(Found, *conditionOf(Branch.getParent()), Call, "the condition",
                Kernel);
+    Found.Shown = Kernel.reproducerOf(Shown);
   }
 
   static void reportArguments(const Witness &Shown, const KernelFacts &Kernel,
@@ -93,6 +94,7 @@ private:
                Words.circumstances(Shown));
     noteSource(Found, Passed, Call, "the argument", Kernel);
     Words.noteCallers(Found, Call);
+    Found.Shown = Kernel.reproducerOf(Shown);
   }
 };
 

@@ -54,7 +54,7 @@ public:
     }
   }
 
-  void report(Reporter &Report) const {
+  Finding &report(Reporter &Report) const {
     bool SpansGroups = Seen.Key.Kind == FaultKind::RaceBetweenGroups;
     Location At = Words.access(*Second.Made->At).At;
     Finding &Found = Report.warn(
@@ -75,7 +75,13 @@ public:
               Words.element(*Seen.Object, Seen.Offset), name(Second),
               Second.verb(), Gap)
         .anchor();
-    if (SpansGroups)
+    if (Seen.SharesVector)
+      Found.note(At,
+                 "they set different lanes, but a compiler may store the whole "
+                 "vector; store through a pointer to its elements' type");
+    else if (const Access *Update = updateAmong(*First.Made, *Second.Made))
+      adviseAtomic(Found, At, *Update);
+    else if (SpansGroups)
       Found.note(At, "no barrier orders work-groups; {0}",
                  First.Made->writes() && Second.Made->writes()
                      ? "give each group its own elements, use atomics, or move "
@@ -88,6 +94,7 @@ public:
       adviseBarrier(Found, At);
     Found.note(At, "this happens {0}", Words.circumstances(Shown));
     Words.noteCallers(Found, *Second.Made->At);
+    return Found;
   }
 
 private:
@@ -106,10 +113,43 @@ private:
     return join(Names, " | ");
   }
 
+  /// The store of "a[i] += x", if the race is of that update with itself.
+  const Access *updateAmong(const Access &One, const Access &Other) const {
+    const Access &Store = One.writes() ? One : Other;
+    bool IsAlone =
+        Words.locate(*One.At).sharesLineWith(Words.locate(*Other.At)) &&
+        isSameAddress(*One.Pointer, *Other.Pointer);
+    return IsAlone && !Seen.LacksFence &&
+                   any_of(Model.Memory.to(*Seen.Object),
+                          [&](const Access *Read) {
+                            return isUpdate(Store, *Read);
+                          })
+               ? &Store
+               : nullptr;
+  }
+
+  static void adviseAtomic(Finding &Found, const Location &At,
+                           const Access &Store) {
+    const Value &Stored = *Store.storedValue();
+    const auto *Operation = dyn_cast<BinaryOperator>(&Stored);
+    StringRef Name = Operation ? Operation->getOpcodeName() : "";
+    if (Stored.getType()->isIntegerTy(32) &&
+        is_contained({"add", "sub", "and", "or", "xor"}, Name))
+      Found.note(
+          At,
+          "no barrier helps here; use 'atomic_{0}', so that no update is lost",
+          Name);
+    else
+      Found.note(At, "no barrier helps here; give each work-item its own "
+                     "partial result and "
+                     "combine them in a reduction, or update it in a loop "
+                     "around 'atomic_cmpxchg'");
+  }
+
   void adviseFence(Finding &Found) const {
     const auto &Barrier = cast<CallBase>(*Seen.LastBarrier);
     const auto *Flags = dyn_cast<ConstantInt>(Barrier.getArgOperand(0));
-    Fence Needed = fenceFor(*Seen.Object);
+    Fence Needed = Seen.Object->OrderedBy;
     Found.note(Words.call(Words.locate(Barrier)).At,
                "this barrier lacks {0}; write '{1}({2})'", spell(Needed),
                builtinOf(Barrier).Name,
@@ -122,7 +162,7 @@ private:
   void adviseBarrier(Finding &Found, const Location &At) const {
     const Instruction &Earlier = *First.Made->At;
     const Instruction *Later = Second.Made->At;
-    std::string Barrier = "'barrier(" + spell(fenceFor(*Seen.Object)) + ");'";
+    std::string Barrier = "'barrier(" + spell(Seen.Object->OrderedBy) + ");'";
     bool IsOneStatement =
         Between == Order::SamePass &&
         Words.locate(Earlier).sharesLineWith(Words.locate(*Later)) &&
@@ -166,6 +206,10 @@ private:
                    ? ", splitting the condition around it so that all "
                      "work-items reach the barrier"
                    : "");
+    if (Model.Uniform.ofRunning(Later->getParent()) <= Spread::Group ||
+        (!IsInsideGuard && Later->isTerminator()))
+      Found.fix(Safety::OnTrial, {Model.Kernel.Phrases.insertStatement(
+                                     Place, StringRef(Barrier).trim('\''))});
   }
 
   const Witness &Shown;
@@ -202,7 +246,8 @@ public:
       if (any_of(Reported, Covers))
         continue;
       Reported.push_back(&Seen);
-      RaceReport(*Shown, Kernel).report(Report);
+      RaceReport(*Shown, Kernel).report(Report).Shown =
+          Kernel.reproducerOf(*Shown);
     }
   }
 };

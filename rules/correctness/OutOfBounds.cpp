@@ -23,6 +23,7 @@ public:
       Words.noteWitness(Found, *Shown)
           .supersedes(At, "array index")
           .supersedes(At, "null pointer");
+      Found.Shown = Kernel.reproducerOf(*Shown);
       if (const Variable *Declared = Seen.Object->Declared;
           Declared && Seen.Object->Size)
         Found.note(Declared->At, "'{0}' is declared here", Declared->Name);

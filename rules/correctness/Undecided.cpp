@@ -66,7 +66,7 @@ private:
       const Variable &Declared = Model.Kernel.parameter(Passed);
       bool SetsLength =
           Point.Object && Point.Object->StatedLength &&
-          is_contained(Point.Object->StatedLength->names(), Declared.Name);
+          Point.Object->StatedLength->mentions({.Name = Declared.Name});
       if (Declared.IsInteger && !Model.Kernel.statedValue(Passed) &&
           (SetsLength || Parts.contains(&Passed)))
         Missing.push_back("arg=" + Declared.Name + "=INT");
@@ -80,7 +80,7 @@ private:
     std::vector<std::string> Missing = missingFacts(Point, Kernel.model());
     std::string State =
         Missing.empty()
-            ? "bound the values involved with __builtin_assume or a guard"
+            ? "bound the values involved with assume=CONDITION or a guard"
             : "state " + listed(Missing);
     switch (Point.Because) {
     case Reason::Unconstrained:

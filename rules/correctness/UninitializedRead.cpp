@@ -1,4 +1,5 @@
 #include "Analysis/Facts/KernelFacts.h"
+#include "Analysis/Kernel/NeverSet.h"
 #include "Core/Rule.h"
 
 using namespace llvm;
@@ -14,6 +15,7 @@ public:
     const Narrator &Words = Kernel.narrator();
     // However often it is read, one variable lacks one initialisation.
     SmallPtrSet<const Variable *, 4> Reported;
+    std::vector<NeverSet> Certain = findNeverSet(Kernel.model());
     for (const Witness *Shown : Kernel.faults({FaultKind::UnsetRead})) {
       const Fault &Seen = Shown->Seen;
       const Variable *Declared =
@@ -22,24 +24,48 @@ public:
       if (!Declared || !Seen.FirstUse || !Reported.insert(Declared).second)
         continue;
       bool IsLocal = Seen.Object && Seen.Object->Space == AddressSpace::Local;
-      Location At = Words.access(*Seen.FirstUse).At;
+      // The witness passes over a use that happens to be multiplied by zero.
+      auto Earlier = find_if(Certain, [&](const NeverSet &Next) {
+        return Next.Unset == Seen.Key.At;
+      });
+      const Instruction &Use =
+          *(Earlier == Certain.end() ? Seen.FirstUse : Earlier->FirstUse);
+      Location At = Words.access(Use).At;
       Finding &Found =
           Report.warn(At, "'{0}' is {1}",
                       Seen.Object ? Words.element(*Seen.Object, Seen.Offset)
                                   : Declared->Name,
                       IsLocal ? "read, but no work-item has written it"
                               : "used before it is set");
-      Found
-          .note(At, "this happens to {0}, {1}", Words.item(*Shown, Seen.Item),
-                Words.circumstances(*Shown))
-          .note(Declared->At, "'{0}' is declared here{1}", Declared->Name,
-                IsLocal ? "; local memory starts with arbitrary contents" : "")
-          .supersedes(At, "uninitialized");
-      Found.Claims.push_back({Declared->At,
-                              "variable '" + Declared->Name + "' is",
-                              /*CoversNotes=*/true});
-      Words.noteCallers(Found, *Seen.FirstUse);
+      Found.note(At, "this happens to {0}, {1}", Words.item(*Shown, Seen.Item),
+                 Words.circumstances(*Shown));
+      noteDeclaration(Found, *Declared, IsLocal);
+      Words.noteCallers(Found, Use);
+      Found.Shown = Kernel.reproducerOf(*Shown);
     }
+    for (auto [Unset, FirstUse] : Certain) {
+      const Variable *Declared =
+          Kernel.model().Kernel.Lowered.variableOf(*Unset);
+      if (!Declared || !Reported.insert(Declared).second)
+        continue;
+      Finding &Found =
+          Report.warn(Words.access(*FirstUse).At,
+                      "'{0}' is used before it is set", Declared->Name);
+      Found.note(Found.At, "no path that leads here sets it");
+      noteDeclaration(Found, *Declared, /*IsLocal=*/false);
+      Words.noteCallers(Found, *FirstUse);
+    }
+  }
+
+private:
+  static void noteDeclaration(Finding &Found, const Variable &Declared,
+                              bool IsLocal) {
+    Found
+        .note(Declared.At, "'{0}' is declared here{1}", Declared.Name,
+              IsLocal ? "; local memory starts with arbitrary contents" : "")
+        .supersedes(Found.At, "uninitialized");
+    Found.Claims.push_back({Declared.At, "variable '" + Declared.Name + "' is",
+                            /*CoversNotes=*/true});
   }
 };
 

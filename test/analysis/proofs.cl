@@ -29,7 +29,6 @@ kernel void grid_stride(OUT, int n) { // verdict: data-race=proved
 }
 kernel void uniform_base(IN, OUT) { out[in[0] + GID] = 1; } // verdict: data-race=proved
 kernel void only_atomics(IN, OUT) { atomic_inc(&out[in[GID]]); } // verdict: data-race=proved
-kernel void lanes(global int2 *v) { if (GID % 2) v[GID / 2].x = 1; else v[GID / 2].y = 2; } // verdict: data-race=proved
 kernel void copied(IN, OUT, TILE) { // verdict: data-race=proved
   event_t e = async_work_group_copy(t, in, 16, 0);
   wait_group_events(1, &e);

@@ -47,8 +47,10 @@ static void fuzzFacts(StringRef Text) {
     consumeError(Facts.add(Line.split('=').first, Line.split('=').second));
   Facts.spelled();
   Facts.hasUniformGroups();
+  for (const FactExpression &Condition : Facts.Assumptions)
+    Condition.partialValues(std::bind_front(&LaunchFacts::valueOf, &Facts));
   for (const auto &[Name, Length] : Facts.Buffers)
-    Length.evaluate([](StringRef) { return INT64_MIN; });
+    Length.evaluate([](const Quantity &) { return INT64_MIN; });
 }
 
 /// Launch facts and suppressions.

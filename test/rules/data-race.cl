@@ -55,6 +55,19 @@ kernel void scan_in_place(IN, TILE) {
   if (LID > 0) t[LID] += t[LID - 1]; // warning: 't' is written // note: read into a variable
 }
 kernel void one_element(IN, OUT) { *out = in[GID]; } // warning: 'out' is written while another work-item writes it // note: no barrier helps
+kernel void past_threshold(IN, OUT, int limit) { if (in[GID] > limit) *out = GID; } // warning: 'out' is written
+kernel void group_fills_tile_late(OUT) {
+  local int t[64];
+  t[LID] = GID;
+  SYNC;
+  out[GID] = t[63 - LID] + t[LID];
+  t[63 - LID] = 0; // warning: 't' is written
+}
+kernel void cleared_beside_atomics(IN, OUT) {
+  global int *bins = out + 64 * get_group_id(0);
+  if (LID < 64) bins[LID] = 0;
+  atomic_inc(bins + in[GID] % 64); // warning: 'out' is written
+}
 kernel void count_hits(IN, OUT) { if (in[GID] > 0) ++*out; } // warning: 'out' is written
 kernel void skips_the_barrier(IN, OUT, TILE, int n) {
   for (int i = 0; i < n; i++) {
@@ -133,6 +146,26 @@ kernel void compare_and_swap(IN, OUT) {
   int seen;
   do seen = *out; while (atomic_cmpxchg(out, seen, seen * in[GID]) != seen);
 }
+kernel void in_window(IN, OUT, int key) { if (in[GID] <= key && key < in[GID + 1]) *out = GID; }
+kernel void own_column(IN, OUT, local int *bins) {
+  for (int bin = 0; bin < 4; bin++) bins[bin * get_local_size(0) + LID] = 0;
+  bins[in[GID] * get_local_size(0) + LID]++;
+  out[GID] = bins[LID];
+}
+kernel void all_store_the_result(IN, OUT) { out[get_group_id(0)] = work_group_reduce_max(in[GID]); }
+kernel void tail_of_row(OUT, int pairs, int width) {
+  int x = GID, y = get_global_id(1), left = min(2, width - 2 * x);
+  if (x >= pairs) return;
+  if (left == 2) vstore2((int2)(x), 0, out + y * width + 2 * x);
+  else out[y * width + 2 * x] = x;
+}
+kernel void all_set_all_lanes(OUT) {
+  local int2 corner;
+  corner.x = get_group_id(0);
+  corner.y = 7;
+  SYNC;
+  out[GID] = corner.x + corner.y;
+}
 kernel void last_group(OUT, global int *done) {
   if (LID > 0) return;
   out[get_group_id(0) + 1] = GID;
@@ -140,7 +173,6 @@ kernel void last_group(OUT, global int *done) {
   if (atomic_inc(done) == get_num_groups(0) - 1)
     for (int g = 0; g < get_num_groups(0); g++) out[0] += out[g + 1];
 }
-kernel void lanes(global int2 *v) { if (GID % 2) v[GID / 2].x = 1; else v[GID / 2].y = 2; }
 typedef struct { int key, value; } Pair;
 kernel void fields(global Pair *p) { p[GID].value = p[GID + 1].key; }
 kernel void task(OUT) { *out += 1; }

@@ -10,6 +10,8 @@ ROWS = [
     ["lib/Core"],
     ["lib/Frontend", "lib/Solver"],
     ["lib/Analysis/Kernel"],
+    ["lib/Analysis/Simulation"],
+    ["lib/Analysis/Policy"],
     ["lib/Analysis/Witness", "lib/Analysis/Source"],
     ["lib/Analysis/Proof", "lib/Analysis/Host"],
     ["lib/Analysis/Facts"],

@@ -12,6 +12,7 @@
 #include "Output/Json.h"
 #include "Output/Progress.h"
 #include "Output/RecordedRuns.h"
+#include "Output/Reproducers.h"
 #include "Output/Sarif.h"
 #include "Output/Text.h"
 #include "Record/Folder.h"
@@ -94,6 +95,12 @@ static ExitStatus conclude(const Options &Given, Report Outcome,
       statusOf(Outcome, Given.Threshold) == Clean)
     if (Error Failed = writeProduct(Given, Outcome))
       Outcome.Troubles.push_back(toString(std::move(Failed)));
+  if (Given.Running.Lint.WantsReproducers)
+    if (Error Failed =
+            writeReproducers(Outcome.Findings, Given.ReproducerFolder))
+      Outcome.Troubles.push_back(toString(std::move(Failed)));
+  if (Given.Style != Format::Text)
+    printReasons(Outcome, errs());
   if (Given.IsVerbose)
     printOrigins(Outcome, errs());
   if (!Outcome.NotBuilt.empty())

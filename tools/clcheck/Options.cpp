@@ -181,6 +181,13 @@ static Error apply(const Arg &Given, Options &Result) {
   case OPT_fix:
     Result.Fixes = true;
     break;
+  case OPT_why:
+    Result.Running.Lint.WantsReasons = true;
+    break;
+  case OPT_repro:
+    Result.Running.Lint.WantsReproducers = true;
+    Result.ReproducerFolder = Value;
+    break;
   case OPT_kernel:
     Result.CommandLine.Kernel = Value;
     break;
@@ -327,6 +334,8 @@ Expected<Options> parseOptions(ArrayRef<const char *> Arguments) {
   Result.Running.Lint.WantsVerdicts = Result.Style == Format::Json;
 
   Result.Action = commandOf(Parsed);
+  Result.Running.Lint.WantsTrialFixes =
+      Result.Fixes || Result.Action == Command::Lsp;
   if (Result.Action != Command::Check)
     Result.Operands.erase(Result.Operands.begin());
   if (Error Bad = checkUsage(Parsed, Result))

@@ -30,6 +30,8 @@ struct Options {
   /// The value of -p, or empty.
   std::string BuildFolder;
   std::string Depfile;
+  /// The value of --repro.
+  std::string ReproducerFolder;
   /// What the command is to write, or "-"; empty for none.
   std::string Output;
   /// Whether 'compile' writes the source, and no product of a build.

@@ -58,11 +58,20 @@ defm global_offset : Valued<"global-offset", "X[,..]", facts_group, "The range's
 defm arg : Valued<"arg", "NAME=INT", facts_group, "An argument's value">;
 defm buffer : Valued<"buffer", "NAME=ELEMENTS", facts_group,
   "A buffer's length, such as out=w*h">;
+defm assume : Valued<"assume", "CONDITION", facts_group,
+  "What every launch meets, such as 'pitch >= w'">;
+defm sub_group_size : Valued<"sub-group-size", "N", facts_group, "The size of a sub-group">;
+def lockstep : Flag<["--"], "lockstep">, Group<facts_group>,
+  HelpText<"The work-items of a sub-group run in step">;
 
 defm format : Valued<"format", "FORMAT", output_group, "text (default), json, sarif or github">;
 defm color : Valued<"color", "WHEN", output_group, "auto (default), always or never">;
 defm fail_on : Valued<"fail-on", "LEVEL", output_group,
   "Exit with 1 on a warning (default), only on an\nerror, or on a gap as well">;
+def why : Flag<["--"], "why">, Group<output_group>,
+  HelpText<"Say why each barrier or access that might fail\nis not reported">;
+defm repro : Valued<"repro", "DIR", output_group,
+  "Write launches that show the findings in Oclgrind">;
 
 def p : Separate<["-"], "p">, Group<project_group>, MetaVarName<"DIR">,
   HelpText<"Take options from DIR/compile_commands.json;\nwith no files, check all its OpenCL entries">;

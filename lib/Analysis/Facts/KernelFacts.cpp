@@ -1,34 +1,36 @@
 #include "Analysis/Facts/KernelFacts.h"
+#include "Analysis/Facts/OclgrindLaunch.h"
+#include "Analysis/Facts/Reasons.h"
 #include "Analysis/Proof/RedundantBarriers.h"
-#include "Analysis/Witness/LimitSuspects.h"
-#include "Analysis/Witness/Suspects.h"
 #include "Frontend/IR/Flatten.h"
 
 using namespace llvm;
 
 namespace clcheck {
 
-const SearchResult &KernelFacts::searched() {
-  if (!Searched)
-    Searched = searchWitnesses(Model, findSuspects(Model));
-  return *Searched;
-}
-
-const SearchResult &KernelFacts::searchedLimits() {
-  if (!SearchedLimits)
-    SearchedLimits = searchWitnesses(Model, findLimitSuspects(Model));
-  return *SearchedLimits;
+const SearchResult &KernelFacts::searched(Part Wanted) {
+  if (auto Done = Searched.find(Wanted); Done != Searched.end())
+    return Done->second;
+  Watch Suspects = findSuspects(Model, Wanted);
+  // Local arrays show which groups the whole kernel is written for.
+  std::optional<Extent> Group;
+  if (Wanted != Part::Groups && !Suspects.isEmpty() &&
+      !Model.Kernel.Facts.LocalSize &&
+      any_of(Model.Memory.objects(), [](const MemoryObject &Object) {
+        return Object.Space == AddressSpace::Local && Object.Size;
+      }))
+    Group = searched(Part::Groups).LikeliestGroup;
+  return Searched[Wanted] = searchWitnesses(Model, Suspects, Group);
 }
 
 std::vector<const Witness *>
 KernelFacts::faults(std::initializer_list<FaultKind> Kinds) {
   Asked.insert(Kinds);
-  bool AreLimits = *Kinds.begin() >= FaultKind::Misaligned;
   std::vector<const Witness *> Chosen;
-  for (const Witness &Found :
-       (AreLimits ? searchedLimits() : searched()).Faults)
-    if (is_contained(Kinds, Found.Seen.Key.Kind))
-      Chosen.push_back(&Found);
+  for (Part Next : partsWith(*Kinds.begin()))
+    for (const Witness &Found : searched(Next).Faults)
+      if (is_contained(Kinds, Found.Seen.Key.Kind))
+        Chosen.push_back(&Found);
   return Chosen;
 }
 
@@ -40,36 +42,46 @@ std::vector<const Witness *> KernelFacts::badOperands(OperandRole Role) {
   return Chosen;
 }
 
+Reproducer KernelFacts::reproducerOf(const Witness &Shown) const {
+  for (const auto &[Holder, Done] : Searched)
+    if (WantsReproducers &&
+        is_contained(make_pointer_range(Done.Faults), &Shown))
+      return oclgrindLaunchOf(Model, findSuspects(Model, Holder), Shown);
+  return {};
+}
+
 std::vector<const CallBase *> KernelFacts::redundantBarriers() {
   return findRedundantBarriers(Model, Proofs);
 }
 
-static std::optional<Property> violatedBy(const Witness &Shown) {
-  const FaultKey &Key = Shown.Seen.Key;
-  if (Key.isRace())
-    return Property::RaceFree;
-  if (Key.Kind == FaultKind::Divergence ||
-      Key.Kind == FaultKind::UnequalArguments)
-    return Property::Convergent;
-  if (Key.Kind == FaultKind::OutOfBounds)
-    return Property::InBounds;
-  return std::nullopt;
-}
-
-bool KernelFacts::hasFault(Property Wanted) {
-  return any_of(searched().Faults, [&](const Witness &Shown) {
-    return violatedBy(Shown) == Wanted;
-  });
+/// The kinds of fault that violate a property. They lie in the same parts.
+static SmallVector<FaultKind, 2> violationsOf(Property Wanted) {
+  switch (Wanted) {
+  case Property::RaceFree:
+    return {FaultKind::RaceInGroup, FaultKind::RaceBetweenGroups};
+  case Property::Convergent:
+    return {FaultKind::Divergence, FaultKind::UnequalArguments};
+  case Property::InBounds:
+    return {FaultKind::OutOfBounds};
+  }
+  llvm_unreachable("unknown property");
 }
 
 std::optional<Verdict> KernelFacts::verdictOfSearch(Property Wanted) {
-  if (hasFault(Wanted))
-    return Verdict::Fault;
-  // A launch that fails, sensible or not, saves asking the solver.
-  if (any_of(searched().Excused,
-             [&](const Witness &Shown) { return violatedBy(Shown) == Wanted; }))
-    return Verdict::Undecided;
-  return std::nullopt;
+  SmallVector<FaultKind, 2> Kinds = violationsOf(Wanted);
+  auto Violates = [&](const Witness &Shown) {
+    return is_contained(Kinds, Shown.Seen.Key.Kind);
+  };
+  std::optional<Verdict> Known;
+  for (Part Next : partsWith(Kinds.front())) {
+    if (any_of(searched(Next).Faults, Violates))
+      return Verdict::Fault;
+    // A launch that fails, sensible or not, saves asking the solver.
+    for (const Excuse &Given : searched(Next).Excused)
+      if (Violates(Given.Failing) && Given.Failing.Run.FreeTests.empty())
+        Known = Verdict::Undecided;
+  }
+  return Known;
 }
 
 bool KernelFacts::prove(Property Wanted) {
@@ -83,7 +95,7 @@ Verdict KernelFacts::verdict(Property Wanted) {
 }
 
 std::vector<Obstacle> KernelFacts::obstacles(Property Wanted) {
-  if (hasFault(Wanted))
+  if (verdictOfSearch(Wanted) == Verdict::Fault)
     return {};
   return Proofs.obstacles(Wanted, Prover::Effort::AllObstacles);
 }
@@ -95,8 +107,7 @@ static std::string whyNotFollowed(const CallBase &Call) {
   if (!Callee)
     return "a call through a pointer or a block is not followed";
   StringRef Name = builtinOf(Call).Name;
-  // Clang moves the body of a kernel into a function of this name.
-  Name.consume_front("__clang_ocl_kern_imp_");
+  Name.consume_front(KernelBodyPrefix);
   if (Callee->hasFnAttribute(ExternalAttribute))
     return formatv("'{0}' is not followed, since it has no definition here",
                    Name);
@@ -109,56 +120,32 @@ static std::string whyNotFollowed(const CallBase &Call) {
   return formatv("'{0}' is not followed, since it is recursive", Name);
 }
 
-static Gap gapOf(const OpenSuspect &Open, const Narrator &Words) {
-  auto At = [](Location Place, const Twine &Reason) {
-    return Gap{Gap::Kind::Partial, std::move(Place), Reason.str()};
-  };
-  switch (Open.Because) {
-  case OpenSuspect::Cause::Budget:
-    return At(Words.locate(*Open.At),
-              "the search ran out of steps before it had settled this");
-  case OpenSuspect::Cause::UnknownCondition: {
-    Phrase Test = Words.condition(*Open.At);
-    return At(Test.At, "the value of " + Test.quoted("condition") +
-                           " is not computed, so what depends on it is not "
-                           "followed");
-  }
-  case OpenSuspect::Cause::UnknownAddress: {
-    Phrase Element = Words.access(*Open.At);
-    return At(Element.At, "the address of " + Element.quoted("access") +
-                              " is not computed");
-  }
-  case OpenSuspect::Cause::NoLaunch:
-    return At(Words.locate(*Open.At),
-              "no launch was found that meets its assumptions");
-  }
-  llvm_unreachable("unknown cause");
-}
-
 std::vector<Gap> KernelFacts::gaps() const {
   std::vector<Gap> Found;
   for (const CallBase *Call : Model.Memory.opaqueCalls())
     if (std::string Reason = whyNotFollowed(*Call); none_of(
             Found, [&](const Gap &Known) { return Known.Reason == Reason; }))
       Found.push_back({Gap::Kind::Partial, Words.locate(*Call), Reason});
-  // One gap tells of each cause. The simulator stops at a call that is not
-  // followed, which would pass for a spent budget.
+  // One gap tells of each cause.
   std::set<OpenSuspect::Cause> Told;
-  if (!Found.empty())
-    Told.insert(OpenSuspect::Cause::Budget);
-  for (const std::optional<SearchResult> *Done : {&Searched, &SearchedLimits}) {
-    if (!*Done)
-      continue;
-    for (const OpenSuspect &Open : (*Done)->Open)
-      if (Asked.contains(Open.Kind) &&
-          none_of((*Done)->Faults,
-                  [&](const Witness &Shown) {
-                    return is_contained(
-                        {Shown.Seen.Key.At, Shown.Seen.Key.Other}, Open.At);
-                  }) &&
-          Told.insert(Open.Because).second)
-        Found.push_back(gapOf(Open, Words));
+  for (const SearchResult &Done : make_second_range(Searched)) {
+    for (const OpenSuspect &Open : Done.Open) {
+      if (!Asked.contains(Open.Kind) || Done.reports(*Open.At) ||
+          Open.Because == OpenSuspect::Cause::Unreached ||
+          !Told.insert(Open.Because).second)
+        continue;
+      Note Reason = whyOpen(Open, Words);
+      Found.push_back({Gap::Kind::Partial, Reason.At, Reason.Message});
+    }
   }
+  return Found;
+}
+
+std::vector<Note> KernelFacts::reasons() {
+  std::vector<Note> Found;
+  for (FaultKind Kind : Asked)
+    for (Part Next : partsWith(Kind))
+      append_range(Found, explainSuspects(Model, Kind, Next, searched(Next)));
   return Found;
 }
 

@@ -3,6 +3,7 @@
 
 #include "Analysis/Facts/Narrator.h"
 #include "Analysis/Proof/Prover.h"
+#include "Analysis/Witness/Suspects.h"
 #include "Core/Gap.h"
 #include "Core/KernelReport.h"
 #include "Frontend/IR/OperandMarks.h"
@@ -18,11 +19,15 @@ public:
   const Narrator &narrator() const { return Words; }
 
   /// The faults of these kinds that a sensible caller cannot avoid, in the
-  /// order in which they happen.
+  /// order in which they happen. The kinds must lie in the same parts.
   std::vector<const Witness *> faults(std::initializer_list<FaultKind> Kinds);
 
   /// The same for the operands that have this role.
   std::vector<const Witness *> badOperands(OperandRole Role);
+
+  /// For one of those faults. Empty unless wantReproducers was called.
+  Reproducer reproducerOf(const Witness &Shown) const;
+  void wantReproducers() { WantsReproducers = true; }
 
   /// The barriers that are proved to order nothing, even if all of them go.
   std::vector<const llvm::CallBase *> redundantBarriers();
@@ -41,17 +46,18 @@ public:
   /// What stood in the way of the questions that were asked so far. The
   /// kernel's name is left for the caller to fill in.
   std::vector<Gap> gaps() const;
+  /// For the same questions, why each suspect is no fault.
+  std::vector<Note> reasons();
 
 private:
-  const SearchResult &searched();
-  const SearchResult &searchedLimits();
-  bool hasFault(Property Wanted);
+  const SearchResult &searched(Part Wanted);
 
   KernelModel Model;
   Narrator Words{Model};
   Prover Proofs{Model};
-  std::optional<SearchResult> Searched, SearchedLimits;
+  std::map<Part, SearchResult> Searched;
   std::set<FaultKind> Asked;
+  bool WantsReproducers = false;
 };
 
 } // namespace clcheck

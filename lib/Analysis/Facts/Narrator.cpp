@@ -1,4 +1,5 @@
 #include "Analysis/Facts/Narrator.h"
+#include "Analysis/Policy/LaunchShape.h"
 #include "Support/Paths.h"
 #include "Support/Text.h"
 #include "llvm/IR/DebugInfoMetadata.h"
@@ -134,13 +135,15 @@ std::string Narrator::circumstances(const Witness &Found) const {
   std::vector<std::string> Parts = {
       "local size " + formatExtent(Run.Local, Run.Dimensions),
       "global size " + formatExtent(Run.Global, Run.Dimensions)};
+  if (LaunchShape(Model).dependsOnSubGroups())
+    Parts.push_back(formatv("sub-group size {0}", Run.SubGroupSize));
   if (Run.Offset != Extent{})
     Parts.push_back("global offset " +
                     formatExtent(Run.Offset, Run.Dimensions));
   for (auto [Chosen, Value] : zip(Found.Inputs, Run.Inputs)) {
     const std::string &Name = Model.Kernel.parameter(*Chosen.Passed).Name;
     bool SetsLength = Seen.Object && Seen.Object->StatedLength &&
-                      is_contained(Seen.Object->StatedLength->names(), Name);
+                      Seen.Object->StatedLength->mentions({.Name = Name});
     if (Model.Memory.objectAt(*Chosen.Passed) ||
         !(SetsLength || Involved.contains(Chosen.Passed)))
       continue;

@@ -1,5 +1,5 @@
 #include "Analysis/Kernel/Accesses.h"
-#include "Frontend/IR/Builtins.h"
+#include "Frontend/IR/Canonicalize.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/GetElementPtrTypeIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -12,6 +12,14 @@ namespace clcheck {
 const Value *Access::storedValue() const {
   const auto *Store = dyn_cast<StoreInst>(At);
   return Store ? Store->getValueOperand() : nullptr;
+}
+
+SmallVector<const Value *, 2> Access::addressParts() const {
+  SmallVector<const Value *, 2> Parts;
+  for (const Value *Part : {Pointer, Count, Stride, Coordinate, Level})
+    if (Part)
+      Parts.push_back(Part);
+  return Parts;
 }
 
 Align Access::alignment() const {
@@ -48,6 +56,11 @@ void Accesses::addObjects(const KernelDescription &Kernel) {
                                           Is, &Base, spaceOf(Base), Declared});
     if (Is == Kind::Variable || Is == Kind::Table)
       Added.Alignment = Base.getPointerAlignment(Layout);
+    // OpenCL C 1 has no CLK_IMAGE_MEM_FENCE, and images are global memory.
+    if (Is == Kind::Image && Kernel.LanguageVersion >= 200)
+      Added.OrderedBy = ImageFence;
+    else if (Added.Space == AddressSpace::Local)
+      Added.OrderedBy = LocalFence;
     ByBase[&Base] = &Added;
     return &Added;
   };
@@ -68,6 +81,8 @@ void Accesses::addObjects(const KernelDescription &Kernel) {
       if (auto Stated = Kernel.Facts.Buffers.find(Declared.Name);
           Stated != Kernel.Facts.Buffers.end())
         Buffer->StatedLength = &Stated->second;
+      Buffer->HasAssumedLength =
+          Kernel.Facts.constrains({Quantity::Kind::Length, Declared.Name});
     }
   }
   for (const GlobalVariable &Global : Kernel.Body.getParent()->globals()) {
@@ -123,6 +138,9 @@ Access &Accesses::add(const Instruction &At, Access::Kind Does,
   FirstOf.try_emplace(&At, All.size());
   Access &Added = All.emplace_back(
       Access{static_cast<unsigned>(All.size()), &At, Does, &Pointer, Size});
+  std::tie(Added.Vector, Added.VectorSize) = vectorAround(At);
+  if (Added.isAtomic())
+    Added.Scope = scopeOf(At);
   SmallVector<const Value *> Bases = {&Pointer};
   if (Pointer.getType()->isPointerTy()) {
     Bases.clear();
@@ -176,8 +194,10 @@ void Accesses::addCall(const CallBase &Call) {
     List.Count = Call.getArgOperand(0);
     List.Subscripts.clear();
   } else if (Called.Kind == CallKind::ImageWrite) {
-    add(Call, Kind::Write, *Call.getArgOperand(0), 1).Coordinate =
-        Call.getArgOperand(1);
+    Access &Pixel = add(Call, Kind::Write, *Call.getArgOperand(0), 1);
+    Pixel.Coordinate = Call.getArgOperand(1);
+    if (Call.arg_size() == 4)
+      Pixel.Level = Call.getArgOperand(2);
   } else if (Called.Kind == CallKind::ImageRead) {
     // Only a read without a sampler can see what the kernel writes.
     if (Call.arg_size() == 2)
@@ -188,6 +208,28 @@ void Accesses::addCall(const CallBase &Call) {
   }
 }
 
+static uint16_t usedLanesOf(const Instruction &Load) {
+  const auto *Vector = dyn_cast<FixedVectorType>(Load.getType());
+  if (!Vector || Load.use_empty() || Vector->getNumElements() > 16)
+    return UINT16_MAX;
+  uint16_t Used = 0;
+  for (const User *By : Load.users()) {
+    const auto *Shuffle = dyn_cast<ShuffleVectorInst>(By);
+    const auto *Lane = isa<ExtractElementInst>(By)
+                           ? dyn_cast<ConstantInt>(By->getOperand(1))
+                           : nullptr;
+    if (Lane) {
+      Used |= 1 << Lane->getLimitedValue(15);
+    } else if (Shuffle && isa<UndefValue>(Shuffle->getOperand(1))) {
+      for (int From : Shuffle->getShuffleMask())
+        Used |= From >= 0 && From < 16 ? 1 << From : 0;
+    } else {
+      return UINT16_MAX;
+    }
+  }
+  return Used;
+}
+
 void Accesses::addInstruction(const Instruction &Next) {
   using Kind = Access::Kind;
   auto SizeOf = [&](const Value &Moved) {
@@ -195,7 +237,8 @@ void Accesses::addInstruction(const Instruction &Next) {
   };
   if (isa<LoadInst>(Next))
     add(Next, Next.isAtomic() ? Kind::AtomicRead : Kind::Read,
-        *Next.getOperand(0), SizeOf(Next));
+        *Next.getOperand(0), SizeOf(Next))
+        .UsedLanes = usedLanesOf(Next);
   else if (isa<StoreInst>(Next))
     add(Next, Next.isAtomic() ? Kind::AtomicWrite : Kind::Write,
         *Next.getOperand(1), SizeOf(*Next.getOperand(0)));
@@ -227,6 +270,25 @@ ArrayRef<Access> Accesses::madeBy(const Instruction &Maker) const {
   return all().drop_front(First->second).take_while([&](const Access &Made) {
     return Made.At == &Maker;
   });
+}
+
+bool isSameAddress(const Value &First, const Value &Second) {
+  const auto *Left = dyn_cast<GetElementPtrInst>(&First);
+  const auto *Right = dyn_cast<GetElementPtrInst>(&Second);
+  return &First == &Second ||
+         (Left && Right && Left->getNumOperands() == Right->getNumOperands() &&
+          equal(Left->operand_values(), Right->operand_values(),
+                [](const Value *Mine, const Value *Theirs) {
+                  return isSameAddress(*Mine, *Theirs);
+                }));
+}
+
+bool isUpdate(const Access &Write, const Access &Read) {
+  ValueSet Parts;
+  if (Write.storedValue() && !Write.isAtomic() &&
+      isSameAddress(*Write.Pointer, *Read.Pointer))
+    collectOperands(*Write.storedValue(), Parts);
+  return Parts.contains(Read.At);
 }
 
 } // namespace clcheck

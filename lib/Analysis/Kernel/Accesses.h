@@ -3,6 +3,8 @@
 
 #include "Analysis/Kernel/ControlFlow.h"
 #include "Analysis/Kernel/KernelDescription.h"
+#include "Frontend/IR/Builtins.h"
+#include "Frontend/IR/ExpandAtomics.h"
 #include <deque>
 
 namespace clcheck {
@@ -21,7 +23,11 @@ struct MemoryObject {
   /// In bytes, if the declaration fixes it.
   std::optional<uint64_t> Size;
   /// In elements, if the facts state it.
-  const SizeExpression *StatedLength = nullptr;
+  const FactExpression *StatedLength = nullptr;
+  /// An assumption speaks of its length.
+  bool HasAssumedLength = false;
+  /// The flag with which a barrier orders accesses to it.
+  Fence OrderedBy = GlobalFence;
   /// What the declaration promises; empty for a buffer, which the caller
   /// aligns.
   llvm::MaybeAlign Alignment;
@@ -29,6 +35,12 @@ struct MemoryObject {
   bool HoldsInput = false;
   bool IsWritten = false;
 
+  bool hasLength() const { return Size || StatedLength || HasAssumedLength; }
+  /// Atomics of this scope never race on it.
+  MemoryScope sharedWithin() const {
+    return Space == AddressSpace::Local ? MemoryScope::Group
+                                        : MemoryScope::Device;
+  }
   bool isShared() const { return Space != AddressSpace::Private; }
   uint64_t elementSize() const { return Declared ? Declared->ElementSize : 1; }
 };
@@ -54,6 +66,16 @@ struct Access {
   const llvm::Value *Count = nullptr;
   const llvm::Value *Stride = nullptr;
   const llvm::Value *Coordinate = nullptr;
+  /// Of a mipmap; null for level 0.
+  const llvm::Value *Level = nullptr;
+  /// For a store to one lane, the address and size of the vector. Compilers
+  /// load and store all of it, which undoes others' stores to its other lanes.
+  const llvm::Value *Vector = nullptr;
+  uint64_t VectorSize = 0;
+  /// Of a vector that is loaded, by bit. The other lanes count as not read.
+  uint16_t UsedLanes = UINT16_MAX;
+  /// Item unless it is atomic.
+  MemoryScope Scope = MemoryScope::Item;
   /// Made once for the whole group, by an async copy.
   bool IsCopy = false;
   /// Everything that it may touch.
@@ -67,11 +89,20 @@ struct Access {
   }
   bool isAtomic() const { return Does >= Kind::AtomicRead; }
   Block block() const { return At->getParent(); }
+  /// The values that say where it goes.
+  llvm::SmallVector<const llvm::Value *, 2> addressParts() const;
   /// What its address must be a multiple of.
   llvm::Align alignment() const;
   /// The value that it stores; null if it stores none or several.
   const llvm::Value *storedValue() const;
 };
+
+/// Whether two pointers are computed alike from the same values.
+bool isSameAddress(const llvm::Value &First, const llvm::Value &Second);
+
+/// Whether a plain store puts back something computed from what Read found in
+/// the same place, as in "a[i] += x".
+bool isUpdate(const Access &Write, const Access &Read);
 
 /// The memory that a kernel touches, and the calls that synchronise it.
 class Accesses {

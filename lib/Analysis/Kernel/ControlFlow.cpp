@@ -106,6 +106,8 @@ ControlFlow::ControlFlow(Function &Body)
     Order[Next] = Ordered.size();
     Ordered.push_back(Next);
   }
+  for (const Loop *Around : Loops.getLoopsInPreorder())
+    Around->getExitingBlocks(Exits[Around]);
   auto AddGuards = [&](const Value &Condition, bool Holds, Position After) {
     SmallVector<Comparison> Implied;
     implications(Condition, Holds, Implied);

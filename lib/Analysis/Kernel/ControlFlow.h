@@ -57,6 +57,11 @@ public:
   /// The loop whose header Phi is in, or null.
   const llvm::Loop *loopCarrying(const llvm::PHINode &Phi) const;
 
+  /// The blocks of a loop that may leave it.
+  llvm::ArrayRef<llvm::BasicBlock *> exitsOf(const llvm::Loop &Around) const {
+    return Exits.at(&Around);
+  }
+
   llvm::DominatorTree Dominators;
   llvm::PostDominatorTree PostDominators;
   llvm::LoopInfo Loops;
@@ -69,6 +74,8 @@ private:
 
   std::vector<Block> Ordered;
   llvm::DenseMap<Block, unsigned> Order;
+  llvm::DenseMap<const llvm::Loop *, llvm::SmallVector<llvm::BasicBlock *, 2>>
+      Exits;
   llvm::DenseMap<Block, llvm::SmallVector<Block, 2>> Controllers;
   llvm::DenseMap<const llvm::Value *, llvm::SmallVector<Guard, 2>> Guards;
 };

@@ -49,7 +49,7 @@ static bool mayMeet(const KernelModel &Model, const Access &Copy,
     return waitsFor(Model, Step, *Copy.At);
   };
   auto Fences = [&](const Instruction &Step) {
-    return isBarrierFor(Step, fenceFor(Object));
+    return isBarrierFor(Step, Object.OrderedBy);
   };
   if (canReach(*Copy.At, *Other.At, EndsCopy))
     return true;

@@ -44,7 +44,9 @@ DataInfluence::Taint DataInfluence::compute(const Instruction &Step) const {
         Result.absorb(ofDecision(From));
   } else if (const auto *Call = dyn_cast<CallBase>(&Step)) {
     CallKind Kind = builtinOf(*Call).Kind;
-    if (Kind == CallKind::ImageRead || Kind == CallKind::Opaque)
+    if (Kind == CallKind::ImageRead || Kind == CallKind::Opaque ||
+        (Kind == CallKind::Harmless &&
+         builtinOf(*Call).Name.contains("block_read")))
       Result.absorb(Loaded);
   }
   for (const Access &Made : Memory.madeBy(Step)) {
@@ -103,22 +105,17 @@ bool DataInfluence::isSwitchedByData(Block Member) const {
   });
 }
 
-bool DataInfluence::followsHandshake(Block Member, AddressSpace Space) const {
-  for (const DomTreeNode *Node = Flow.Dominators.getNode(Member)->getIDom();
-       Node; Node = Node->getIDom()) {
-    Block Branching = Node->getBlock();
+bool DataInfluence::awaitsAtomic() const {
+  return any_of(Flow.blocks(), [&](Block Branching) {
     const Value *Condition = conditionOf(Branching);
     if (!Condition || !taintOf(*Condition).FromAtomic)
-      continue;
-    // A range test on a reserved slot orders nothing.
+      return false;
+    // A range test on a reserved slot waits for nothing.
     const auto *Compare = dyn_cast<ICmpInst>(Condition);
     const Loop *Around = Flow.Loops.getLoopFor(Branching);
-    if ((Space != AddressSpace::Local && (!Compare || Compare->isEquality())) ||
-        (Around && Around->isLoopExiting(Branching) &&
-         !Around->contains(Member)))
-      return true;
-  }
-  return false;
+    return !Compare || Compare->isEquality() ||
+           (Around && Around->isLoopExiting(Branching));
+  });
 }
 
 static Side opposite(Side Towards) {
@@ -220,15 +217,15 @@ private:
 
   /// Whether the kernel itself, and not the data, bounds the number of passes.
   bool hasOwnBound(const Loop &Carrier) {
-    SmallVector<BasicBlock *> Exits;
-    Carrier.getExitingBlocks(Exits);
     SaveAndRestore Outer(Asking, Active.size());
-    return any_of(Exits, [&](Block Exit) {
+    return any_of(Flow.exitsOf(Carrier), [&](Block Exit) {
       ValueSet Parts;
       collectOperands(*conditionOf(Exit), Parts);
       return any_of(Parts, [&](const Value *Part) {
         const auto *Test = dyn_cast<ICmpInst>(Part);
-        return Test && Test->isRelational() && Carrier.contains(Test) &&
+        // "i != n" is a bound too, but not "a[i] != key".
+        return Test && (Test->isRelational() || !Data.on(*Test)) &&
+               Carrier.contains(Test) &&
                none_of(Test->operands(), [&](const Value *Operand) {
                  return Data.on(*Operand) &&
                         isUnlimited(*Operand, Side::High, {Exit});
@@ -245,8 +242,7 @@ private:
     if (!Carrier || !Carrier->getLoopLatch())
       return false;
     // A search may be sure to succeed, and so never run off the end.
-    SmallVector<BasicBlock *> Exits;
-    Carrier->getExitingBlocks(Exits);
+    ArrayRef<BasicBlock *> Exits = Flow.exitsOf(*Carrier);
     if (!Carrier->contains(Where.In) && Exits.size() > 1 &&
         any_of(Exits, [&](Block Exit) {
           return Data.on(*conditionOf(Exit)).has_value();
@@ -362,10 +358,10 @@ const ValueSet &DataInfluence::limitedByDataAt(Block Controller) const {
   return Limited;
 }
 
-bool DataInfluence::isLimitedByData(const Access &Made) const {
+bool DataInfluence::isLimitedByData(const Value &Index, Block In) const {
   ValueSet Address;
-  collectOperands(*Made.Pointer, Address);
-  return any_of(Flow.allControllersOf(Made.block()), [&](Block Controller) {
+  collectOperands(Index, Address);
+  return any_of(Flow.allControllersOf(In), [&](Block Controller) {
     const ValueSet &Limited = limitedByDataAt(Controller);
     return !Limited.empty() && any_of(Address, [&](const Value *Part) {
       return Limited.contains(Part);

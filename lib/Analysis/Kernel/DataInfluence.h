@@ -30,14 +30,18 @@ public:
   bool isUnlimited(const llvm::Value &Index, Side Towards, Position Where,
                    uint64_t Length) const;
 
-  /// Whether a limit loaded from memory keeps the access's index in check, as
+  /// Whether a limit loaded from memory keeps an index or address in check, as
   /// in "if (i < count[0])".
-  bool isLimitedByData(const Access &Made) const;
+  bool isLimitedByData(const llvm::Value &Index, Block In) const;
 
-  /// Whether work-items get to Member only after waiting on an atomic or, for
-  /// global memory, winning one. Such protocols order accesses without a
-  /// barrier.
-  bool followsHandshake(Block Member, AddressSpace Space) const;
+  /// Whether some branch waits on the result of an atomic, or tests who has won
+  /// it. Such protocols order accesses without a barrier.
+  bool awaitsAtomic() const;
+
+  /// Whether what the object holds depends on data.
+  bool fills(const MemoryObject &Object) const {
+    return Object.HoldsInput || Contents[Object.Id].Data;
+  }
 
 private:
   struct Taint {

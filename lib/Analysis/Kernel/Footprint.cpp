@@ -16,11 +16,7 @@ static uint64_t statedSize(const KernelModel &Model,
                            const MemoryObject &Buffer) {
   const LaunchFacts &Facts = Model.Kernel.Facts;
   std::optional<int64_t> Length =
-      Buffer.StatedLength->evaluate([&](StringRef Name) {
-        auto Stated = Facts.Arguments.find(Name);
-        return Stated == Facts.Arguments.end() ? std::nullopt
-                                               : Stated->second.trySExtValue();
-      });
+      Facts.valueOf({Quantity::Kind::Length, Buffer.Declared->Name});
   return SaturatingMultiply<uint64_t>(std::max<int64_t>(Length.value_or(0), 0),
                                       Buffer.elementSize());
 }
@@ -49,6 +45,8 @@ Footprint footprintOfParameters(const KernelModel &Model) {
   const DataLayout &Layout = Model.Kernel.Body.getDataLayout();
   Footprint Result;
   for (const Argument &Passed : Model.Kernel.Body.args()) {
+    if (Model.Kernel.parameter(Passed).Offset)
+      continue;
     Type *Held =
         Passed.hasByValAttr() ? Passed.getParamByValType() : Passed.getType();
     // The limit is on the sum of the sizes, with no word on padding.

@@ -17,14 +17,23 @@ struct KernelDescription {
   const Profile &Device;
   SourcePhrases &Phrases;
   Location At;
-  /// One for each argument of Body.
+  /// One for each argument of Body; see Frontend/IR/ExposeFields.h.
   std::vector<Variable> Parameters;
   /// Another kernel calls it, or #if leaves out a part of it. What holds here
   /// need not hold there.
   bool HasOtherForms = false;
+  /// Of OpenCL C, such as 120.
+  unsigned LanguageVersion = 120;
 
   const Variable &parameter(const llvm::Argument &Passed) const {
     return Parameters[Passed.getArgNo()];
+  }
+  /// Null if there is no such parameter or field.
+  const llvm::Argument *argumentNamed(llvm::StringRef Name) const {
+    for (const llvm::Argument &Passed : Body.args())
+      if (parameter(Passed).Name == Name)
+        return &Passed;
+    return nullptr;
   }
   /// The value that the facts give an integer argument, in its own width.
   std::optional<llvm::APInt> statedValue(const llvm::Argument &Passed) const {

@@ -5,12 +5,6 @@ using namespace llvm;
 
 namespace clcheck {
 
-Fence fenceFor(const MemoryObject &Object) {
-  if (Object.Is == MemoryObject::Kind::Image)
-    return ImageFence;
-  return Object.Space == AddressSpace::Local ? LocalFence : GlobalFence;
-}
-
 static bool isGroupBarrier(const Instruction &Step) {
   const auto *Call = dyn_cast<CallBase>(&Step);
   return Call && builtinOf(*Call).Kind == CallKind::Barrier &&

@@ -49,8 +49,6 @@ private:
   bool IsComplete = true;
 };
 
-Fence fenceFor(const MemoryObject &Object);
-
 /// Whether Step is a work-group barrier that certainly has this fence.
 bool isBarrierFor(const llvm::Instruction &Step, Fence Needed);
 

@@ -40,6 +40,10 @@ ConstantRange Ranges::ofQuery(Query Asks, uint64_t Dimension) const {
                         : 0;
   uint64_t MostItems =
       Facts.LocalSize ? volume(*Facts.LocalSize) : Kernel.Device.MaxGroupSize;
+  uint64_t MostLanes =
+      Facts.SubGroupSize ? std::min(Facts.SubGroupSize, MostItems) : MostItems;
+  uint64_t MostSubGroups =
+      divideCeil(MostItems, std::max<uint64_t>(Facts.SubGroupSize, 1));
   switch (Asks) {
   case Query::GlobalId:
     return between(Offset, SaturatingAdd(Offset, MostGlobal) - 1);
@@ -62,12 +66,18 @@ ConstantRange Ranges::ofQuery(Query Asks, uint64_t Dimension) const {
   case Query::WorkDim:
     return between(1, 3);
   case Query::LocalLinearId:
-  case Query::SubGroupId:
-  case Query::SubGroupLocalId:
     return between(0, MostItems - 1);
+  case Query::SubGroupId:
+    return between(0, MostSubGroups - 1);
+  case Query::SubGroupLocalId:
+    return between(0, MostLanes - 1);
   case Query::SubGroupSize:
+    return between(1, MostLanes);
   case Query::NumSubGroups:
-    return between(1, MostItems);
+    return between(1, MostSubGroups);
+  case Query::MaxSubGroupSize:
+    return Facts.SubGroupSize ? between(Facts.SubGroupSize, Facts.SubGroupSize)
+                              : ConstantRange::getFull(64);
   default:
     return ConstantRange::getFull(64);
   }
@@ -256,14 +266,17 @@ ConstantRange Ranges::offsetOf(const Value &Pointer, Position Where) {
   return Memory.objectAt(*Rest) ? Result : ConstantRange::getFull(64);
 }
 
+bool Ranges::hasValidSubscripts(const Access &Made) {
+  return all_of(Made.Subscripts, [&](const Subscript &Level) {
+    return between(0, Level.Length - 1)
+        .contains(of(*Level.Index, {Made.block()}).sextOrTrunc(64));
+  });
+}
+
 bool Ranges::isInBounds(const Access &Made) {
   Position Where{Made.block()};
-  if (!Made.IsResolved || Made.Objects.size() != 1)
+  if (!Made.IsResolved || Made.Objects.size() != 1 || !hasValidSubscripts(Made))
     return false;
-  for (const Subscript &Level : Made.Subscripts)
-    if (!between(0, Level.Length - 1)
-             .contains(of(*Level.Index, Where).sextOrTrunc(64)))
-      return false;
   const MemoryObject &Object = *Made.Objects[0];
   if (!Object.Size || Made.Count || *Object.Size < Made.Size)
     return false;

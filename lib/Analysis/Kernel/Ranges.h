@@ -22,6 +22,8 @@ public:
 
   /// Whether the access stays inside its array, as far as ranges can show.
   bool isInBounds(const Access &Made);
+  /// The same for the arrays within it whose length the type fixes.
+  bool hasValidSubscripts(const Access &Made);
 
 private:
   using Cache = llvm::DenseMap<std::tuple<const llvm::Value *, Block, Block>,

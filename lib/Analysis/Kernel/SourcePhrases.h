@@ -37,6 +37,9 @@ public:
   /// spells that as 0 or as constants joined by '|'.
   virtual std::optional<Edit> addFlag(const Location &Call,
                                       llvm::StringRef Flag) = 0;
+  /// Puts a statement on a line of its own, before the one at this line.
+  virtual std::optional<Edit> insertStatement(const Location &Before,
+                                              llvm::StringRef Text) = 0;
 };
 
 } // namespace clcheck

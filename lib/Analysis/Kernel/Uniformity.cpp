@@ -80,8 +80,14 @@ Spread Uniformity::computeCall(const CallBase &Call, Spread Operands) const {
   case CallKind::Opaque:
     return Spread::Item;
   case CallKind::Harmless:
+  case CallKind::Exchange:
     if (isa<IntrinsicInst>(Call))
       return Operands;
+    // All read one lane.
+    if (Called.Name == "sub_group_shuffle" &&
+        of(*Call.getArgOperand(1)) <= Spread::SubGroup &&
+        ofRunning(Call.getParent()) <= Spread::SubGroup)
+      return Spread::SubGroup;
     return Called.Name == "sub_group_ballot" ||
                    Called.Name == "sub_group_broadcast_first"
                ? std::max(Spread::SubGroup, ofRunning(Call.getParent()))

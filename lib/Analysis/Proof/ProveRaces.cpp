@@ -12,7 +12,7 @@ using Op = Solver::Op;
 /// can be traced back to one barrier in the same passes.
 Term Prover::sharesPhase(const Access &First, const Access &Second,
                          const MemoryObject &Object) {
-  Fence Needed = fenceFor(Object);
+  Fence Needed = Object.OrderedBy;
   const Phases &Stretches =
       PhasesByFence.try_emplace(Needed, Model.Flow, Model.Memory, Needed)
           .first->second;
@@ -69,25 +69,35 @@ Term Prover::overlaps(const Access &First, const Access &Second,
       if (First.Coordinate->getType() == Second.Coordinate->getType())
         Holds.push_back(Logic->equal(One.value(*First.Coordinate, Lane),
                                      Two.value(*Second.Coordinate, Lane)));
+    auto LevelOf = [&](SymbolicItem &Item, const Access &Made) {
+      return Made.Level ? Item.value(*Made.Level) : Logic->number(0, 32);
+    };
+    Holds.push_back(Logic->equal(LevelOf(One, First), LevelOf(Two, Second)));
     return Logic->all(Holds);
   }
+  auto BytesOf = [&](SymbolicItem &Item, const Access &Made) {
+    return Made.Vector && First.writes() && Second.writes()
+               ? std::pair(Item.offsetOf(*Made.Vector),
+                           Logic->number(Made.VectorSize))
+               : std::pair(Item.offsetOf(*Made.Pointer), Item.spanOf(Made));
+  };
+  auto [Start, Span] = BytesOf(One, First);
+  auto [OtherStart, OtherSpan] = BytesOf(Two, Second);
   Term Id = Logic->number(Object.Id, ObjectIdWidth);
-  Term Gap = Logic->apply(Op::Sub, Two.offsetOf(*Second.Pointer),
-                          One.offsetOf(*First.Pointer));
-  Term BackGap = Logic->apply(Op::Sub, One.offsetOf(*First.Pointer),
-                              Two.offsetOf(*Second.Pointer));
+  Term Gap = Logic->apply(Op::Sub, OtherStart, Start);
+  Term BackGap = Logic->apply(Op::Sub, Start, OtherStart);
   return Logic->all(
       {Logic->equal(One.objectOf(*First.Pointer), Id),
        Logic->equal(Two.objectOf(*Second.Pointer), Id),
-       Logic->any({Logic->apply(Op::ULess, Gap, One.spanOf(First)),
-                   Logic->apply(Op::ULess, BackGap, Two.spanOf(Second))})});
+       Logic->any({Logic->apply(Op::ULess, Gap, Span),
+                   Logic->apply(Op::ULess, BackGap, OtherSpan)})});
 }
 
 /// With nothing stated, some launch has work-items that the kernel cannot tell
 /// apart, or whose ids overflow its arithmetic. Asking the solver only takes
 /// time.
 static bool isLaunchOpen(const LaunchFacts &Facts, const MemoryObject &Object) {
-  return !Facts.Dimensions &&
+  return !Facts.Dimensions && Facts.Assumptions.empty() &&
          !(Facts.LocalSize && Object.Space == AddressSpace::Local);
 }
 
@@ -108,7 +118,10 @@ Prover::Outcome Prover::provePair(const Access &First, const Access &Second,
   if (First.IsCopy || Second.IsCopy) {
     if (mayMeetCopy(Model, First, Second, Object))
       Unordered.push_back(SameGroup);
-  } else if (Term SamePhase = sharesPhase(First, Second, Object)) {
+  } else if (Term SamePhase =
+                 std::min(First.Scope, Second.Scope) < MemoryScope::Group
+                     ? sharesPhase(First, Second, Object)
+                     : Term()) {
     Unordered.push_back(
         Logic->all({SameGroup, Logic->negate(One.shares(Query::LocalId, Two)),
                     SamePhase}));
@@ -147,7 +160,7 @@ void Prover::addRaces(const MemoryObject &Object, Effort Spent,
   for (auto [Index, Later] : enumerate(All)) {
     for (const Access *Earlier : All.take_front(Index + 1)) {
       if (!(Earlier->writes() || Later->writes()) ||
-          (Earlier->isAtomic() && Later->isAtomic()))
+          std::min(Earlier->Scope, Later->Scope) >= Object.sharedWithin())
         continue;
       auto [Known, IsNew] =
           Pairs.try_emplace({Earlier->Id, Later->Id, Object.Id});

@@ -1,5 +1,5 @@
 #include "Analysis/Proof/Prover.h"
-#include "Analysis/Witness/Slice.h"
+#include "Analysis/Simulation/Slice.h"
 #include "Analysis/Witness/Suspects.h"
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/Analysis/CFG.h"
@@ -48,7 +48,9 @@ bool Prover::isReducible() const {
 
 bool Prover::hasContradiction() {
   // Blocks that every work-item runs.
-  Block Last = nullptr;
+  Block Last = Model.Kernel.Facts.Assumptions.empty()
+                   ? nullptr
+                   : Model.Flow.blocks().front();
   for (Block Member = Model.Flow.blocks().front(); Member;
        Member = Model.Flow.rejoinOf(Member))
     if (any_of(*Member, IsaPred<AssumeInst>))
@@ -66,7 +68,7 @@ Prover::Outcome Prover::proveInBounds(const Access &Made,
     return Reason::UnknownPointer;
   for (const MemoryObject *Object : Made.Objects) {
     Blamed = Object;
-    if (!Object->Size && !Object->StatedLength)
+    if (!Object->hasLength())
       return Reason::UnknownLength;
   }
   if (!engine())
@@ -180,7 +182,7 @@ std::vector<Obstacle> Prover::obstacles(Property Wanted, Effort Spent) {
   case Property::InBounds:
     // An unknown length settles the verdict without the solver.
     for (const MemoryObject &Object : Memory.objects())
-      if (Object.Is == MemoryObject::Kind::Buffer && !Object.StatedLength &&
+      if (Object.Is == MemoryObject::Kind::Buffer && !Object.hasLength() &&
           !Memory.to(Object).empty())
         Found.push_back({Reason::UnknownLength, Memory.to(Object).front()->At,
                          nullptr, &Object});

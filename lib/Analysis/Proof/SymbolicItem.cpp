@@ -121,6 +121,8 @@ Term SymbolicItem::launchFacts() {
                                               Of(Query::EnqueuedLocalSize)),
                                   Logic.number((*Global)[Dimension])));
   }
+  for (const FactExpression &Condition : Model.Kernel.Facts.Assumptions)
+    Holds.push_back(isTrue(exactValue(Condition)));
   return Launch = Logic.all(Holds);
 }
 
@@ -248,6 +250,13 @@ Term SymbolicItem::encodeCall(const CallBase &Call, unsigned Lane) {
     return Logic.unknown(
         formatv("{0}unset{1}.{2}", Name, Numbers.lookup(&Call), Lane),
         widthOf(Call));
+  if (const auto *Image = dyn_cast<Argument>(Call.getOperand(0));
+      Image && Called.Kind == CallKind::ImageQuery) {
+    if (Called.Name == "get_image_dim" && Lane < 2)
+      return imageSize(*Image, Lane);
+    if (Called.Name == "get_image_width" || Called.Name == "get_image_height")
+      return imageSize(*Image, Called.Name == "get_image_height");
+  }
   return Called.Kind == CallKind::Pure || Called.Kind == CallKind::ImageQuery
              ? functionOfOperands(Call, Lane)
              : Term();
@@ -430,30 +439,6 @@ Term SymbolicItem::spanOf(const Access &Made) {
                          Logic.apply(Op::ULess, Stride, Modest)});
   return Logic.choose(Logic.equal(Count, Logic.number(0)), Count,
                       Logic.choose(Fits, Span, Logic.number(UINT64_MAX)));
-}
-
-Term SymbolicItem::sizeOf(const MemoryObject &Object) {
-  if (Object.Size)
-    return Logic.number(*Object.Size, SizeWidth);
-  if (!Object.StatedLength)
-    return {};
-  Term Length = Object.StatedLength->fold<Term>(
-      [&](int64_t Number) { return Logic.number(Number, SizeWidth); },
-      [&](StringRef Wanted) {
-        const Argument *Named =
-            find_if(Model.Kernel.Body.args(), [&](const Argument &Passed) {
-              return Model.Kernel.parameter(Passed).Name == Wanted;
-            });
-        return Logic.resize(value(*Named), SizeWidth,
-                            Model.Kernel.parameter(*Named).IsSigned);
-      },
-      [&](char Operator, Term Left, Term Right) {
-        constexpr std::array Operations = {Op::Add, Op::Sub, Op::Mul, Op::SDiv};
-        return Logic.apply(Operations[StringRef("+-*/").find(Operator)], Left,
-                           Right);
-      });
-  return Logic.apply(Op::Mul, Length,
-                     Logic.number(Object.elementSize(), SizeWidth));
 }
 
 } // namespace clcheck

@@ -14,7 +14,8 @@ namespace clcheck {
 /// not exist: good for proofs, useless as witnesses.
 ///
 /// Two items with different names share the launch and nothing else.
-/// SymbolicItem.cpp encodes values, and SymbolicControl.cpp paths and loops.
+/// SymbolicItem.cpp encodes values, SymbolicControl.cpp paths and loops, and
+/// SymbolicFacts.cpp the expressions in launch facts.
 class SymbolicItem {
 public:
   SymbolicItem(const KernelModel &Model, Solver &Logic, llvm::StringRef Name);
@@ -65,6 +66,13 @@ private:
   llvm::SmallVector<Term, 4> passesAround(const llvm::Loop *Innermost);
   Term launchFacts();
 
+  /// Signed, and as wide as it takes not to wrap.
+  Term exactValue(const FactExpression &Stated);
+  Term exactValue(const Quantity &Named);
+  Term exactValue(FactExpression::Op Is, Term Left, Term Right);
+  Term isTrue(Term Number);
+  Term imageSize(const llvm::Argument &Image, unsigned Dimension);
+
   const KernelModel &Model;
   Solver &Logic;
   std::string Name;
@@ -79,7 +87,7 @@ private:
 
 /// Of an object's id within a pointer's term.
 inline constexpr unsigned ObjectIdWidth = 16;
-/// Of an object's size, which may be a product of 64-bit arguments.
+/// Of an object's size. No buffer is so long that it would not fit.
 inline constexpr unsigned SizeWidth = 128;
 
 } // namespace clcheck

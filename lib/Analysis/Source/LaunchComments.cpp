@@ -106,7 +106,9 @@ Expected<LaunchComments> assignLaunchComments(const SourceFacts &Source) {
     auto Owners = Finder.ownersOf(At);
     // Anywhere but above a kernel, a line with no fact in it is prose.
     if (!Owners || Finder.functionAround(At))
-      llvm::erase_if(Lines, [](StringRef Line) { return !Line.contains('='); });
+      llvm::erase_if(Lines, [](StringRef Line) {
+        return !Line.contains('=') && Line.trim() != "lockstep";
+      });
     // An error may have cost it its kernel.
     if (!Owners && !Lines.empty() && !Source.parsed().hasErrors())
       return failure("the launch facts at {0}:{1} belong to no kernel; put the "

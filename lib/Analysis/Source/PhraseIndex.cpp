@@ -102,6 +102,30 @@ std::optional<Edit> PhraseIndex::addFlag(const Location &Call, StringRef Flag) {
                                      (" | " + Flag).str());
 }
 
+std::optional<Edit> PhraseIndex::insertStatement(const Location &Before,
+                                                 StringRef Text) {
+  const SourceManager &Sources = Source.context().getSourceManager();
+  auto LineOf = [&](SourceLocation At) {
+    return Sources.getPresumedLineNumber(At);
+  };
+  // The innermost that covers the line, but of those that start together the
+  // outermost.
+  const Stmt *Chosen = nullptr;
+  findNode(Before, [&](const Stmt &Node) -> const Stmt * {
+    if (const auto *Block = dyn_cast<CompoundStmt>(&Node))
+      for (const Stmt *Next : Block->body())
+        if (LineOf(Next->getBeginLoc()) <= Before.Line &&
+            LineOf(Next->getEndLoc()) >= Before.Line &&
+            (!Chosen ||
+             LineOf(Next->getBeginLoc()) > LineOf(Chosen->getBeginLoc())))
+          Chosen = Next;
+    return nullptr;
+  });
+  return Chosen
+             ? Source.editor().insertStatementAbove(Chosen->getBeginLoc(), Text)
+             : std::nullopt;
+}
+
 Phrase PhraseIndex::operationAt(const Location &At) {
   return find(At, [&](const Stmt &Node) -> const Stmt * {
     return isa<BinaryOperator, CallExpr>(Node) &&

@@ -17,6 +17,8 @@ public:
   Phrase operationAt(const Location &At) override;
   std::optional<Edit> addFlag(const Location &Call,
                               llvm::StringRef Flag) override;
+  std::optional<Edit> insertStatement(const Location &Before,
+                                      llvm::StringRef Text) override;
 
 private:
   using Chooser =

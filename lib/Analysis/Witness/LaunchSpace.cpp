@@ -1,6 +1,7 @@
 #include "Analysis/Witness/LaunchSpace.h"
-#include "Analysis/Witness/Code.h"
-#include "Analysis/Witness/SingleGroup.h"
+#include "Analysis/Kernel/Sources.h"
+#include "Analysis/Simulation/Code.h"
+#include "Analysis/Witness/GroupSizes.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/PatternMatch.h"
@@ -11,11 +12,10 @@ using namespace llvm::PatternMatch;
 namespace clcheck {
 
 static constexpr int64_t LargestConstant = 1 << 20;
-static constexpr uint64_t LargestGroup = 1024;
 
-enum class LaunchSpace::Habit : uint8_t {
+enum class LaunchSpace::Preset : uint8_t {
   /// The range is rounded up past its limits, and pitches cover the range.
-  Ragged,
+  RoundedUp,
   /// Limits equal the range, and the other arguments the group size.
   Exact,
   Few,
@@ -49,8 +49,13 @@ void LaunchSpace::findInputs() {
     Played.IsFree =
         !Played.Stated &&
         (Needed.contains(Passed) ||
+         any_of(std::array{Quantity::Kind::Argument, Quantity::Kind::Width,
+                           Quantity::Kind::Height},
+                [&](Quantity::Kind Is) {
+                  return Facts.constrains({Is, Declared.Name});
+                }) ||
          any_of(Facts.Buffers, [&](const auto &Buffer) {
-           return is_contained(Buffer.second.names(), Declared.Name);
+           return Buffer.second.mentions({.Name = Declared.Name});
          }));
     for (unsigned Lane = 0; Lane < (IsImage ? 3 : lanesOf(*Passed.getType()));
          ++Lane) {
@@ -62,176 +67,76 @@ void LaunchSpace::findInputs() {
   }
 }
 
-void LaunchSpace::findUsage(const Instruction &Step) {
-  const auto *Call = dyn_cast<CallBase>(&Step);
-  if (!Call || (Call->doesNotAccessMemory() && !isUsed(*Call)))
+void LaunchSpace::findRoles(ArrayRef<const Instruction *> Tests) {
+  if (Tests.empty() || Inputs.empty())
     return;
-  Builtin Called = builtinOf(*Call);
-  UsesSubGroups |= Called.IsSubGroup || Called.Asks >= Query::SubGroupId;
-  FeelsGroups |=
-      Called.needsConvergence() ||
-      (Called.Asks != Query::None && Called.Asks != Query::GlobalId &&
-       Called.Asks != Query::GlobalSize);
-  for (auto [Dimension, Used] : enumerate(Reads)) {
-    if (dimensionOf(*Call).value_or(Call->arg_empty() ? 0 : Dimension) !=
-        Dimension)
-      continue;
-    Used.LocalId |= is_contained({Query::LocalId, Query::LocalLinearId,
-                                  Query::SubGroupId, Query::SubGroupLocalId},
-                                 Called.Asks);
-    Used.GlobalId |=
-        is_contained({Query::GlobalId, Query::GlobalLinearId}, Called.Asks);
-    Used.GroupId |= Called.Asks == Query::GroupId;
+  std::vector<const Value *> Counters;
+  std::array<std::vector<const Value *>, 3> GlobalIds, LocalIds;
+  for (const Instruction &Step : instructions(Model.Kernel.Body)) {
+    if (isa<PHINode>(Step) && Model.Flow.loopCarrying(cast<PHINode>(Step)))
+      Counters.push_back(&Step);
+    Query Asks = queryOf(Step);
+    if (is_contained({Query::GlobalId, Query::GroupId, Query::LocalId}, Asks))
+      (Asks == Query::LocalId
+           ? LocalIds
+           : GlobalIds)[std::min<uint64_t>(
+                            dimensionOf(cast<CallBase>(Step)).value_or(0), 2)]
+          .push_back(&Step);
   }
-}
-
-void LaunchSpace::findRoles(const Instruction &Test) {
-  for (unsigned Limit : {0, 1}) {
-    ValueSet Limiting;
-    ValueSet Limited;
-    collectOperands(*Test.getOperand(Limit), Limiting);
-    collectOperands(*Test.getOperand(1 - Limit), Limited);
-    Role Played;
-    for (const Value *Part : Limited) {
-      const auto *Phi = dyn_cast<PHINode>(Part);
-      Played.BoundsLoop |= Phi && Model.Flow.loopCarrying(*Phi);
-      Query Asks = queryOf(*Part);
-      if (Asks == Query::GlobalId || Asks == Query::GroupId ||
-          Asks == Query::LocalId)
-        (Asks == Query::LocalId ? Played.LimitsLocal : Played.LimitsGlobal) =
-            std::min<uint64_t>(dimensionOf(cast<CallBase>(*Part)).value_or(0),
-                               2);
-    }
-    for (auto [Chosen, Known] : zip(Inputs, Roles)) {
-      if (!Limiting.contains(Chosen.Passed) || Limited.contains(Chosen.Passed))
+  Dependents Derived(Model);
+  DenseSet<const Value *> OfCounter = Derived.of(Counters);
+  using ByDimension = std::array<DenseSet<const Value *>, 3>;
+  ByDimension OfGlobal, OfLocal;
+  for (unsigned Dimension : seq(3U)) {
+    OfGlobal[Dimension] = Derived.of(GlobalIds[Dimension]);
+    OfLocal[Dimension] = Derived.of(LocalIds[Dimension]);
+  }
+  // Of "y * w + x", it is the rows that a limit cuts off.
+  auto Outermost = [](const ByDimension &OfIds,
+                      const Value *Limited) -> std::optional<unsigned> {
+    for (unsigned Dimension : {2, 1, 0})
+      if (OfIds[Dimension].contains(Limited))
+        return Dimension;
+    return std::nullopt;
+  };
+  for (auto [Chosen, Known] : zip(Inputs, Roles)) {
+    DenseSet<const Value *> OfInput = Derived.of({Chosen.Passed});
+    for (const Instruction *Test : Tests) {
+      bool IsLeft = OfInput.contains(Test->getOperand(0));
+      bool IsRight = OfInput.contains(Test->getOperand(1));
+      Known.IsTested |= IsLeft || IsRight;
+      if (IsLeft == IsRight)
         continue;
-      Known.BoundsLoop |= Played.BoundsLoop;
-      if (!Known.LimitsGlobal && Played.LimitsGlobal)
+      const Value *Limited = Test->getOperand(IsLeft);
+      Known.BoundsLoop |= OfCounter.contains(Limited);
+      if (std::optional<unsigned> Global = Outermost(OfGlobal, Limited);
+          Global && !Known.LimitsGlobal)
         Known.LimitsGlobal = Chosen.Passed->getType()->isVectorTy()
                                  ? std::min(Chosen.Lane, 2U)
-                                 : Played.LimitsGlobal;
+                                 : *Global;
       if (!Known.LimitsLocal)
-        Known.LimitsLocal = Played.LimitsLocal;
+        Known.LimitsLocal = Outermost(OfLocal, Limited);
     }
   }
-}
-
-/// Keeps the size if it is sensible: several work-items, but only in dimensions
-/// whose ids the kernel reads, and more than one wherever it reads a local id.
-void LaunchSpace::addSize(Extent Size) {
-  bool IsParallel = false;
-  for (auto [Dimension, Length] : enumerate(Size)) {
-    const Usage &Used = Reads[Dimension];
-    uint64_t Global = Facts.GlobalSize ? (*Facts.GlobalSize)[Dimension] : 0;
-    if ((!Used.LocalId && !Used.GlobalId) || Global == 1) {
-      Length = 1;
-      continue;
-    }
-    IsParallel = true;
-    if (Length < (Used.LocalId ? 2 : 1) || Global % Length)
-      return;
-  }
-  if ((volume(Size) > 1 || !IsParallel) &&
-      volume(Size) <=
-          std::min(LargestGroup, Model.Kernel.Device.MaxGroupSize) &&
-      !is_contained(Sizes, Size))
-    Sizes.push_back(Size);
-}
-
-void LaunchSpace::findSizes() {
-  if (Facts.LocalSize) {
-    Sizes = {*Facts.LocalSize};
-    return;
-  }
-  SmallVector<unsigned, 3> Used;
-  for (auto [Dimension, Ids] : enumerate(Reads))
-    if (Ids.LocalId || Ids.GlobalId)
-      Used.push_back(Dimension);
-  auto Add = [&](uint64_t First, uint64_t Second, uint64_t Third) {
-    Extent Size = {1, 1, 1};
-    for (auto [Dimension, Length] : zip(Used, Extent{First, Second, Third}))
-      Size[Dimension] = Length;
-    addSize(Size);
-  };
-  bool IsLine = Used.size() <= 1;
-
-  // Local arrays are mostly as large as a group, give or take a halo.
-  SmallSetVector<uint64_t, 16> Lengths;
-  for (const MemoryObject &Object : Model.Memory.objects()) {
-    if (Object.Space != AddressSpace::Local || !Object.Declared ||
-        Object.Declared->Lengths.empty())
-      continue;
-    ArrayRef<uint64_t> Shape = Object.Declared->Lengths;
-    Lengths.insert_range(Shape);
-    uint64_t Width = bit_floor(Shape.back());
-    if (Width < 4)
-      continue;
-    if (IsLine || Shape.size() > 1)
-      Add(Width, bit_floor(Shape.take_back(2).front()), 2);
-    else
-      Add(uint64_t(1) << Log2_64(Width) / 2, uint64_t(1) << Log2_64(Width) / 2,
-          2);
-  }
-  Add(IsLine ? 8 : 4, 4, 2);
-  for (uint64_t Length : to_vector(Lengths))
-    for (uint64_t Near : {Length - 1, Length - 2, Length - 4, Length / 2,
-                          Length / 3, Length / 4})
-      if (Near >= 4 && Near < Length)
-        Lengths.insert(Near);
-  for (uint64_t Length = 4; Length <= (FeelsGroups ? LargestGroup : 8);
-       Length *= 2)
-    Lengths.insert(Length);
-  // Fewer than four work-items only if some array is that short.
-  for (const MemoryObject &Object : Model.Memory.objects())
-    if (Object.Declared)
-      Lengths.insert_range(
-          make_filter_range(Object.Declared->Lengths,
-                            [](uint64_t Length) { return Length < 4; }));
-  for (int64_t Number : Constants)
-    if (FeelsGroups && Number >= 4 && Lengths.size() < 48)
-      Lengths.insert(Number);
-  for (uint64_t Length : Lengths)
-    Add(Length, Length, std::min<uint64_t>(Length, 4));
-  if (!IsLine) {
-    Add(2, 2, 2);
-    for (uint64_t Length : Lengths) {
-      for (uint64_t Other : {1, 2, 4, 8, 16}) {
-        if (Length * Other > 256 && Other > 1)
-          continue;
-        Add(Length, Other, Reads[2].LocalId ? 2 : 1);
-        Add(Other, Length, Reads[2].LocalId ? 2 : 1);
-      }
-    }
-  }
-  // A stated range may have no such divisor.
-  if (Facts.GlobalSize) {
-    for (uint64_t Length = 2; Sizes.empty() && Length <= LargestGroup; ++Length)
-      for (uint64_t Other : {uint64_t(1), Length})
-        Add(Length, Other, 1);
-    if (Sizes.empty())
-      Sizes.push_back({1, 1, 1});
-  }
-  if (Sizes.empty())
-    Sizes.push_back({1, 1, 1});
 }
 
 LaunchSpace::LaunchSpace(const KernelModel &Model, const Slice &Needed)
-    : Model(Model), Needed(Needed), Facts(Model.Kernel.Facts) {
+    : Model(Model), Needed(Needed), Facts(Model.Kernel.Facts), Shape(Model) {
   constexpr size_t MostConstants = 24;
   findInputs();
+  SmallSetVector<int64_t, 16> Numbers;
   auto AddNumber = [&](const Value *Operand) {
     const APInt *Fixed = nullptr;
     if (match(Operand, m_APInt(Fixed)) && Fixed->getSignificantBits() <= 64 &&
         Fixed->getSExtValue() > 1 && Fixed->getSExtValue() <= LargestConstant)
       Numbers.insert(Fixed->getSExtValue());
   };
-  SmallVector<const Instruction *> Arithmetic;
+  SmallVector<const Instruction *> Arithmetic, Tests;
   for (const Instruction &Step : instructions(Model.Kernel.Body)) {
-    findUsage(Step);
     if (!Needed.contains(Step))
       continue;
     if (isa<ICmpInst, MinMaxIntrinsic>(Step))
-      findRoles(Step);
+      Tests.push_back(&Step);
     if (isa<ICmpInst, MinMaxIntrinsic, SwitchInst>(Step))
       for_each(Step.operand_values(), AddNumber);
     else if (isa<BinaryOperator, PHINode>(Step))
@@ -244,12 +149,8 @@ LaunchSpace::LaunchSpace(const KernelModel &Model, const Slice &Needed)
   for (const Instruction *Step : Arithmetic)
     for_each(Step->operand_values(), AddNumber);
   Constants = Numbers.getArrayRef().take_front(MostConstants).vec();
-  for (auto [Dimension, Used] : enumerate(Reads))
-    Used.IsOneGroup =
-        Used.GlobalId && (indexesLocalMemoryByGlobalId(Model, Dimension) ||
-                          (FeelsGroups && !Used.GroupId &&
-                           neverTellsGroupsApart(Model, Dimension)));
-  findSizes();
+  findRoles(Tests);
+  Sizes = groupSizesToTry(Model, Shape, Constants);
 }
 
 void LaunchSpace::resize(Launch &Run, const Extent &Local,
@@ -257,61 +158,69 @@ void LaunchSpace::resize(Launch &Run, const Extent &Local,
   Run.Local = Local;
   for (unsigned Dimension = 0; Dimension < 3; ++Dimension)
     Run.Global[Dimension] =
-        Local[Dimension] * (spansGroups(Dimension) ? Groups : 1);
+        Local[Dimension] * (Shape.spansGroups(Dimension) ? Groups : 1);
   Run.Global = Facts.GlobalSize.value_or(Run.Global);
   Run.Offset = Facts.GlobalOffset.value_or(Extent{0, 0, 0});
   Run.Dimensions = dimensionsOf(Run.Global);
+  if (Facts.SubGroupSize)
+    Run.SubGroupSize = Facts.SubGroupSize;
+}
+
+void LaunchSpace::prefer(const Extent &Local) {
+  erase(Sizes, Local);
+  Sizes.insert(Sizes.begin(), Local);
 }
 
 int64_t LaunchSpace::valueFor(size_t Index, const Launch &Run,
-                              Habit Style) const {
+                              Preset Style) const {
   const Role &Played = Roles[Index];
   if (Played.Stated)
     return *Played.Stated;
   // It may still matter to a second look, at the values.
   if (!Played.IsFree)
-    Style = Habit::Ragged;
-  if (!Inputs[Index].Type->isIntegerTy() && Style != Habit::Exact)
-    return Style == Habit::Zeros ? 0 : 2 - (Style == Habit::Few);
+    Style = Preset::RoundedUp;
+  if (!Inputs[Index].Type->isIntegerTy() && Style != Preset::Exact)
+    return Style == Preset::Zeros ? 0 : 2 - (Style == Preset::Few);
   // Lower bounds and thresholds tend to come before upper bounds.
   if (!Inputs[Index].Type->isIntegerTy())
     return 4 * count_if(ArrayRef(Inputs).take_front(Index),
                         [](const Input &Earlier) {
                           return !Earlier.Type->isIntegerTy();
                         });
-  auto Ragged = [&](uint64_t Whole, uint64_t Local) {
+  auto JustBelow = [&](uint64_t Whole, uint64_t Local) {
     return static_cast<int64_t>(Whole - (Whole > 1) - (Local > 4 ? 2 : 0));
   };
-  if (Style == Habit::AllEqual)
-    return Ragged(Run.Global[0], Run.Local[0]);
+  if (Style == Preset::AllEqual)
+    return JustBelow(Run.Global[0], Run.Local[0]);
   if (Played.LimitsGlobal || (Played.LimitsLocal && !Played.BoundsLoop)) {
     unsigned Dimension =
         Played.LimitsGlobal.value_or(Played.LimitsLocal.value_or(0));
     uint64_t Whole = (Played.LimitsGlobal ? Run.Global : Run.Local)[Dimension];
-    return Style == Habit::Exact ? static_cast<int64_t>(Whole)
-                                 : Ragged(Whole, Run.Local[Dimension]);
+    return Style == Preset::Exact ? static_cast<int64_t>(Whole)
+                                  : JustBelow(Whole, Run.Local[Dimension]);
   }
   auto Widest = static_cast<int64_t>(*max_element(Run.Global));
   auto Group =
       static_cast<int64_t>(Run.Local[0] > 1 ? Run.Local[0] : volume(Run.Local));
   switch (Style) {
-  case Habit::Exact:
+  case Preset::Exact:
     return Group;
-  case Habit::Few:
+  case Preset::Few:
     return 3;
-  case Habit::Ones:
+  case Preset::Ones:
     return 1;
-  case Habit::Zeros:
+  case Preset::Zeros:
     return Played.BoundsLoop ? 2 : 0;
   default:
     break;
   }
   if (Played.BoundsLoop)
     return Played.LimitsLocal ? 2 * Group + 3 : std::min<int64_t>(Widest, 16);
-  if (Style == Habit::Ragged)
+  if (Style == Preset::RoundedUp)
     return Widest;
-  auto Others = Style == Habit::Growing ? ArrayRef(Roles).take_front(Index)
-                                        : ArrayRef(Roles).drop_front(Index + 1);
+  auto Others = Style == Preset::Growing
+                    ? ArrayRef(Roles).take_front(Index)
+                    : ArrayRef(Roles).drop_front(Index + 1);
   size_t Rank = count_if(Others, [](const Role &Other) {
     return Other.IsFree && !Other.BoundsLoop && !Other.LimitsGlobal;
   });
@@ -320,7 +229,7 @@ int64_t LaunchSpace::valueFor(size_t Index, const Launch &Run,
                                4096 * static_cast<int64_t>(Rank));
 }
 
-Launch LaunchSpace::make(const Extent &Local, Habit Style) const {
+Launch LaunchSpace::make(const Extent &Local, Preset Style) const {
   Launch Run;
   resize(Run, Local, dimensionsOf(Local) == 1 && volume(Local) <= 64 ? 3 : 2);
   for (size_t Index = 0; Index < Inputs.size(); ++Index)
@@ -329,22 +238,20 @@ Launch LaunchSpace::make(const Extent &Local, Habit Style) const {
 }
 
 std::vector<Launch> LaunchSpace::startersFor(const Extent &Local) const {
-  return {make(Local, Habit::Ragged), make(Local, Habit::Exact),
-          make(Local, Habit::Few)};
+  return {make(Local, Preset::RoundedUp), make(Local, Preset::Exact),
+          make(Local, Preset::Few)};
 }
 
 std::vector<Launch> LaunchSpace::starters() const {
   std::vector<Launch> Chosen = startersFor(Sizes.front());
-  if (Needed.readsInput())
-    for (DataPattern Pattern : drop_begin(AllPatterns))
-      Chosen.emplace_back(make(Sizes.front(), Habit::Ragged)).Data = Pattern;
-  if (Sizes.size() > 1 && FeelsGroups)
-    Chosen.push_back(make(Sizes[1], Habit::Ragged));
+  if (Shape.dependsOnGroups())
+    for (const Extent &Size : ArrayRef(Sizes).drop_front().take_front(2))
+      Chosen.push_back(make(Size, Preset::RoundedUp));
   // Several sub-groups, and a last group that is nearly empty.
-  if (UsesSubGroups)
+  if (Shape.dependsOnSubGroups())
     for (const Extent &Size : Sizes)
-      if (volume(Size) == 32)
-        Chosen.push_back(make(Size, Habit::Ragged));
+      if (volume(Size) == 4 * Chosen.front().SubGroupSize && Chosen.size() < 8)
+        Chosen.push_back(make(Size, Preset::RoundedUp));
   Launch Sparse = Chosen.front();
   for (auto [Value, Played] : zip(Sparse.Inputs, Roles))
     if (Played.IsFree && Played.LimitsGlobal)
@@ -354,63 +261,40 @@ std::vector<Launch> LaunchSpace::starters() const {
   return Chosen;
 }
 
-std::vector<Launch> LaunchSpace::aimedAt(const Instruction &Test,
-                                         const Launch &Base) const {
-  ValueSet Parts;
-  collectOperands(Test, Parts);
-  SmallSetVector<int64_t, 4> Targets;
-  for (const Value *Operand : Test.operand_values())
-    if (const auto *Fixed = dyn_cast<ConstantInt>(Operand))
-      if (Fixed->getValue().abs().ule(LargestConstant))
-        Targets.insert(Fixed->getSExtValue());
-  if (Targets.empty())
-    Targets.insert_range(
-        std::array<int64_t, 2>{1, 2 * static_cast<int64_t>(Base.Global[0])});
-  bool IsCounted = any_of(Parts, IsaPred<PHINode>);
+static Launch withDataOf(const Launch &From, Launch Run) {
+  Run.Data = From.Data;
+  Run.DataSeed = From.DataSeed;
+  Run.FreeTests = From.FreeTests;
+  return Run;
+}
 
-  std::vector<Launch> Aimed;
-  for (int64_t Target : Targets) {
-    for (size_t Index = 0; Index < Inputs.size(); ++Index) {
-      if (!isFree(Index))
-        continue;
-      int64_t Scale = Inputs[Index].Type->isIntegerTy() ? 1 : 2;
-      if (Parts.contains(Inputs[Index].Passed))
-        for (int64_t Near : {Target, Target + 1, Target - 1})
-          // No sensible caller passes a negative size unless the kernel asks.
-          if (Near >= 0 || Near == Target)
-            Aimed.emplace_back(Base).Inputs[Index] = Near * Scale;
-      if (IsCounted && Roles[Index].BoundsLoop && Target > 0)
-        Aimed.emplace_back(Base).Inputs[Index] = Target + 2;
-    }
-    for (const Value *Part : Parts) {
-      Query Asks = queryOf(*Part);
-      if (Asks == Query::None || Target < 0)
-        continue;
-      uint64_t Dimension =
-          std::min<uint64_t>(dimensionOf(cast<CallBase>(*Part)).value_or(0), 2);
-      auto Wanted = static_cast<uint64_t>(Target);
-      if (Asks == Query::GlobalId || Asks == Query::GroupId) {
-        Launch &Wider = Aimed.emplace_back(Base);
-        if (!Facts.GlobalSize)
-          Wider.Global[Dimension] =
-              Asks == Query::GroupId
-                  ? (Wanted + 2) * Base.Local[Dimension]
-                  : alignTo(Wanted + 2, Base.Local[Dimension]);
-        continue;
-      }
-      for (const Extent &Size : Sizes) {
-        if (Size[Dimension] ==
-            bit_ceil(Wanted + (Asks == Query::LocalSize ? 0 : 2))) {
-          Aimed.push_back(make(Size, Habit::Ragged));
-          break;
-        }
-      }
-    }
+Launch LaunchSpace::reshaped(const Launch &Base, const Extent &Local) const {
+  Launch Run = withDataOf(Base, make(Local, Preset::RoundedUp));
+  Run.SubGroupSize = Base.SubGroupSize;
+  for (auto [Value, Earlier, Played] : zip(Run.Inputs, Base.Inputs, Roles)) {
+    if (Played.BoundsLoop || !Played.IsTested)
+      Value = std::max(Value, Earlier);
+    else if (!Played.LimitsGlobal && !Played.LimitsLocal)
+      Value = Earlier;
   }
-  if (IsCounted && Needed.readsInput())
-    for (size_t Index = 0, Count = Aimed.size(); Index < Count; ++Index)
-      Aimed.emplace_back(Launch(Aimed[Index])).Data = DataPattern::Ascending;
-  return Aimed;
+  return Run;
+}
+
+/// Strides that are large, aligned and unrelated keep rows and planes apart, in
+/// whichever order they nest. What still overlaps does so at any stride.
+Launch LaunchSpace::withDistantStrides(Launch Base, unsigned Bits) const {
+  constexpr unsigned AlignmentBits = 7;
+  for (auto [Index, Played] : enumerate(Roles)) {
+    const Type &Held = *Inputs[Index].Type;
+    if (!Played.IsFree || Played.IsTested || !Held.isIntegerTy() ||
+        Held.getIntegerBitWidth() < 32)
+      continue;
+    unsigned Own = Held.isIntegerTy(64) ? Bits + 12 : Bits;
+    Base.Inputs[Index] = static_cast<int64_t>(
+        (mixBits(Index, Bits) >> (64 - Own) | uint64_t(1) << Own) >>
+        AlignmentBits << AlignmentBits);
+  }
+  return Base;
 }
 
 std::vector<int64_t> LaunchSpace::valuesToTry(const Launch &Run) const {
@@ -432,90 +316,130 @@ std::vector<int64_t> LaunchSpace::valuesToTry(const Launch &Run) const {
   // As many rows as a buffer of stated length holds.
   for (const auto &[Name, Length] : Facts.Buffers)
     if (std::optional<int64_t> Fixed =
-            Length.evaluate([](StringRef) { return std::nullopt; }))
+            Length.evaluate([](const Quantity &) { return std::nullopt; }))
       for (size_t Index = 0; Index <= Constants.size(); ++Index)
         Values.insert(Index
                           ? *Fixed / std::max<int64_t>(Constants[Index - 1], 1)
                           : *Fixed);
   Values.insert_range(Run.Inputs);
+  // One argument may count the vectors or blocks that another fills.
+  for (auto [Value, Played] : zip(Run.Inputs, Roles))
+    for (int64_t Number : ArrayRef(Constants).take_front(4))
+      if (Played.LimitsGlobal && Value > 0 && Value < LargestConstant)
+        Values.insert_range(std::array{Value * Number - 1, Value * Number});
   return Values.getArrayRef().vec();
 }
 
-bool LaunchSpace::forEachAlternative(const Launch &Witness,
-                                     Visitor Visit) const {
-  auto Try = [&](Launch Run) {
-    Run.Data = Witness.Data;
-    return Visit(Run);
-  };
-  auto TryHabits = [&](const Extent &Size, Habit Last) {
-    return all_of(enum_seq_inclusive(Habit::Ragged, Last,
-                                     force_iteration_on_noniterable_enum),
-                  [&](Habit Style) { return Try(make(Size, Style)); });
-  };
-  if (!TryHabits(Witness.Local, Habit::Shrinking))
-    return false;
+/// For the same group, or the same with fewer dimensions.
+std::vector<Launch> LaunchSpace::otherPresets(const Launch &Witness) const {
+  std::vector<Launch> Others;
   // The commonest reason for a fault in two dimensions: only one was meant.
-  for (unsigned Dimension = 0; Dimension < Witness.Dimensions; ++Dimension) {
+  for (Extent Keeps : {Extent{1, 0, 0}, {1, 1, 0}, {1, 0, 1}, {0, 1, 1}}) {
     Launch Flat = Witness;
-    Flat.Local[Dimension] = 1;
-    if (is_contained(Sizes, Flat.Local) && !Try(Flat))
-      return false;
+    for (auto [Length, Kept] : zip(Flat.Local, Keeps))
+      Length = Kept ? Length : 1;
+    if (is_contained(Sizes, Flat.Local))
+      Others.push_back(Flat);
   }
-  for (uint64_t SubGroupSize : {16, 32, 64}) {
-    for (const Extent &Size : Sizes) {
-      Launch Run = make(Size, Habit::Ragged);
-      Run.SubGroupSize = SubGroupSize;
-      if (UsesSubGroups && isPowerOf2_64(volume(Size)) && volume(Size) <= 256 &&
-          !Try(Run))
-        return false;
-    }
-  }
+  for (Preset Style : enum_seq_inclusive(Preset::RoundedUp, Preset::Shrinking,
+                                         force_iteration_on_noniterable_enum))
+    Others.emplace_back(make(Witness.Local, Style)).SubGroupSize =
+        Witness.SubGroupSize;
+  for (unsigned Dimension = 0;
+       Dimension < Witness.Dimensions && !Facts.GlobalSize; ++Dimension)
+    Others.emplace_back(Witness).Global[Dimension] = Witness.Local[Dimension];
+  for (uint64_t Groups : {1, 2, 4})
+    resize(Others.emplace_back(Witness), Witness.Local, Groups);
+  return Others;
+}
+
+std::vector<Launch> LaunchSpace::otherSubGroups(const Launch &Witness) const {
+  std::vector<Launch> Others;
+  if (!Shape.dependsOnSubGroups() || Facts.SubGroupSize)
+    return Others;
+  for (const Extent &Size : Sizes)
+    for (uint64_t SubGroupSize : {16, 32, 64, 128})
+      if (isPowerOf2_64(volume(Size)) && volume(Size) <= 512 &&
+          (SubGroupSize <= volume(Size) || SubGroupSize == 16))
+        Others
+            .emplace_back(Size == Witness.Local ? Witness
+                                                : reshaped(Witness, Size))
+            .SubGroupSize = SubGroupSize;
+  return Others;
+}
+
+/// Every size has its first turn before any has a second.
+std::vector<Launch> LaunchSpace::otherGroups(const Launch &Witness) const {
+  std::vector<Launch> Others;
+  Others.reserve(Sizes.size());
+  for (const Extent &Size : Sizes)
+    Others.push_back(reshaped(Witness, Size));
   for (const Extent &Size : Sizes) {
+    for (Preset Style : {Preset::RoundedUp, Preset::Exact, Preset::Few})
+      Others.emplace_back(make(Size, Style)).SubGroupSize =
+          Witness.SubGroupSize;
+    // Much larger groups are costly, and help only by filling an array.
+    if (volume(Size) > std::max<uint64_t>(64, volume(Witness.Local)))
+      continue;
     // The same range, cut into other groups.
-    Launch Recut = Witness;
+    Launch &Recut = Others.emplace_back(Witness);
     Recut.Local = Size;
     for (unsigned Dimension = 0; Dimension < 3 && !Facts.GlobalSize;
          ++Dimension)
       Recut.Global[Dimension] =
-          spansGroups(Dimension) ? alignTo(std::max(Witness.Global[Dimension],
-                                                    2 * Size[Dimension]),
-                                           Size[Dimension])
-                                 : Size[Dimension];
-    Launch Single = Witness;
-    resize(Single, Size, 1);
-    // Much larger groups are costly, and help only by filling an array.
-    bool IsLarge = volume(Size) > std::max<uint64_t>(64, volume(Witness.Local));
-    if (IsLarge ? !TryHabits(Size, Habit::Exact)
-                : !Try(Recut) || !TryHabits(Size, Habit::Few) || !Try(Single))
-      return false;
+          Shape.spansGroups(Dimension)
+              ? alignTo(
+                    std::max(Witness.Global[Dimension], 2 * Size[Dimension]),
+                    Size[Dimension])
+              : Size[Dimension];
+    resize(Others.emplace_back(Witness), Size, 1);
   }
-  for (uint64_t Groups : {1, 2, 4}) {
-    Launch Run = Witness;
-    resize(Run, Witness.Local, Groups);
-    if (!Try(Run))
-      return false;
-  }
-  for (unsigned Dimension = 0;
-       Dimension < Witness.Dimensions && !Facts.GlobalSize; ++Dimension) {
-    Launch Run = Witness;
-    Run.Global[Dimension] = Run.Local[Dimension];
-    if (!Try(Run))
-      return false;
-  }
+  return Others;
+}
+
+std::vector<Launch> LaunchSpace::otherValues(const Launch &Witness) const {
+  std::vector<Launch> Others;
   for (int64_t Value : valuesToTry(Witness)) {
     Launch Together = Witness;
-    for (size_t Index = 0; Index < Inputs.size(); ++Index) {
-      if (!isFree(Index))
-        continue;
-      Launch Run = Witness;
-      Run.Inputs[Index] = Together.Inputs[Index] = Value;
-      if (!Try(Run))
-        return false;
-    }
-    if (!Try(Together))
-      return false;
+    for (size_t Index = 0; Index < Inputs.size(); ++Index)
+      if (isFree(Index))
+        Others.emplace_back(Witness).Inputs[Index] = Together.Inputs[Index] =
+            Value;
+    Others.push_back(Together);
   }
-  return true;
+  return Others;
+}
+
+std::vector<std::vector<Launch>>
+LaunchSpace::alternativesTo(const Launch &Witness, bool VariesData) const {
+  constexpr unsigned StrideBits = 21;
+  constexpr unsigned RandomLaunches = 200;
+  std::vector<std::vector<Launch>> Stages(1);
+  for (unsigned Bits : {StrideBits, 17U, 12U})
+    Stages.back().push_back(withDistantStrides(Witness, Bits));
+  // A pitch may be tested too, if only for being odd.
+  for (auto [Index, Played] : enumerate(Roles))
+    if (Played.IsFree && Played.IsTested && !Played.BoundsLoop &&
+        !Played.LimitsGlobal)
+      Stages.back().emplace_back(Witness).Inputs[Index] += 1 << 12;
+  for (DataPattern Pattern : AllPatterns)
+    if (VariesData)
+      Stages.back().emplace_back(Witness).Data = Pattern;
+  for (const std::vector<Launch> &Shapes :
+       {otherPresets(Witness), otherSubGroups(Witness), otherGroups(Witness)}) {
+    Stages.emplace_back();
+    for (const Launch &Run : Shapes)
+      append_values(Stages.back(), withDataOf(Witness, Run),
+                    withDataOf(Witness, withDistantStrides(Run, StrideBits)));
+  }
+  Stages.push_back(otherValues(Witness));
+  Stages.emplace_back();
+  for (unsigned Seed = 0; Seed < RandomLaunches; ++Seed) {
+    Stages.back().push_back(mutated(Witness, Seed));
+    if (VariesData && Seed % 2)
+      Stages.back().back().Data = DataPattern::Constant;
+  }
+  return Stages;
 }
 
 Launch LaunchSpace::mutated(Launch Base, uint64_t Seed) const {
@@ -523,11 +447,10 @@ Launch LaunchSpace::mutated(Launch Base, uint64_t Seed) const {
     return (Seed = mixBits(Seed, Limit)) % Limit;
   };
   if (Below(2)) {
-    DataPattern Data = Base.Data;
-    Base = make(
+    Launch Fresh = make(
         Below(2) ? Base.Local : Sizes[Below(std::min<size_t>(Sizes.size(), 6))],
-        static_cast<Habit>(Below(static_cast<size_t>(Habit::Shrinking) + 1)));
-    Base.Data = Data;
+        static_cast<Preset>(Below(static_cast<size_t>(Preset::Shrinking) + 1)));
+    Base = withDataOf(Base, Fresh);
   }
   std::vector<int64_t> Values = valuesToTry(Base);
   for (size_t Index = 0; Index < Inputs.size(); ++Index)

@@ -43,9 +43,7 @@ std::optional<OpenSuspect> Examination::judge(FaultKind Kind,
     return OpenSuspect{Kind, Cause::NoLaunch, &At};
   if (const Instruction *Branch = SkippedBy.lookup_or(At.getParent(), Blocking))
     return OpenSuspect{Kind, Cause::UnknownCondition, Branch};
-  if (WasCutShort)
-    return OpenSuspect{Kind, Cause::Budget, &At};
-  return std::nullopt;
+  return OpenSuspect{Kind, WasCutShort ? Cause::Budget : Cause::Unreached, &At};
 }
 
 std::vector<OpenSuspect> Examination::openSuspects() const {
@@ -62,7 +60,7 @@ std::vector<OpenSuspect> Examination::openSuspects() const {
         return Objects.test(Object->Id);
       });
     };
-    if (Watched.Below.test(Made.Id) || Watched.Beyond.test(Made.Id))
+    if (Watched.Bounds[Made.Id])
       Judge(FaultKind::OutOfBounds, *Made.At, &Made);
     if (Touches(Watched.Races))
       Judge(FaultKind::RaceInGroup, *Made.At, &Made);

@@ -2,7 +2,7 @@
 #define CLCHECK_ANALYSIS_WITNESS_OPENSUSPECTS_H
 
 #include "Analysis/Kernel/KernelModel.h"
-#include "Analysis/Witness/Code.h"
+#include "Analysis/Simulation/Code.h"
 
 namespace clcheck {
 
@@ -16,6 +16,8 @@ struct OpenSuspect {
     UnknownAddress,
     /// Every launch that was tried breaks the kernel's assumptions.
     NoLaunch,
+    /// All launches ran to their end, and none got there.
+    Unreached,
   };
 
   FaultKind Kind;
@@ -36,8 +38,6 @@ public:
   /// A launch was not tried, for want of steps.
   void noteSpentBudget() { WasCutShort = true; }
 
-  /// A suspect that no launch leads to, though all ran to their end, is not
-  /// among them.
   std::vector<OpenSuspect> openSuspects() const;
 
 private:

@@ -13,18 +13,38 @@ struct Witness {
   std::vector<Input> Inputs;
 };
 
-struct SearchResult {
-  /// Faults that no sensible launch was found to avoid.
-  std::vector<Witness> Faults;
-  /// Faults that some launches have, and a sensible caller need not meet.
-  std::vector<Witness> Excused;
-  std::vector<OpenSuspect> Open;
+/// A failure that a sensible caller need not meet.
+struct Excuse {
+  Witness Failing;
+  /// A launch that exercises the same code, and does not fail. Empty if it is
+  /// Condition that excuses it.
+  std::optional<Launch> Passing;
+  llvm::StringRef Condition;
 };
 
-/// Looks for faults in likely launches, then tries hard to get rid of each by
-/// launching differently. If the budget ends first, the fault is not reported,
-/// and its suspect stays open.
-SearchResult searchWitnesses(const KernelModel &Model, const Watch &Watched);
+struct SearchResult {
+  /// Failures that no sensible launch was found to avoid.
+  std::vector<Witness> Faults;
+  std::vector<Excuse> Excused;
+  std::vector<OpenSuspect> Open;
+  /// The launches that were run in full.
+  unsigned Launches = 0;
+  /// Of the sensible launch that exercises most.
+  std::optional<Extent> LikeliestGroup;
+
+  bool reports(const llvm::Instruction &At) const {
+    return llvm::any_of(Faults, [&](const Witness &Shown) {
+      return Shown.Seen.Key.involves(At);
+    });
+  }
+};
+
+/// Steers launches to every watched place, and tries hard to get rid of each
+/// failure that they show by launching differently. If the budget ends first,
+/// the failure is not reported, and its suspect stays open. KnownGroup is the
+/// size that another part of the kernel was found to need.
+SearchResult searchWitnesses(const KernelModel &Model, const Watch &Watched,
+                             std::optional<Extent> KnownGroup);
 
 } // namespace clcheck
 

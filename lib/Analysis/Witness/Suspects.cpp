@@ -1,4 +1,6 @@
 #include "Analysis/Witness/Suspects.h"
+#include "Analysis/Policy/CallersData.h"
+#include "Analysis/Policy/CallersOperands.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/PatternMatch.h"
@@ -30,32 +32,22 @@ static bool subtracts(const Value &Pointer) {
   });
 }
 
-static void watchBounds(const KernelModel &Model, const Access &Made,
-                        Watch &Into) {
+bool mayLeaveArray(const KernelModel &Model, const Access &Made) {
   if (Made.Coordinate || !Made.IsResolved)
-    return;
-  bool HasEnd = !Made.Subscripts.empty() ||
-                any_of(Made.Objects, [](const MemoryObject *Object) {
-                  return Object->Size || Object->StatedLength;
-                });
-  // A mask in memory may be what keeps a stencil off the edge of a buffer.
-  if (HasEnd ? Model.Bounds.isInBounds(Made) || Model.Data.isLimitedByData(Made)
-             : !subtracts(*Made.Pointer) || Model.Data.onRunning(Made.block()))
-    return;
-  uint64_t Length = 0;
-  if (!Made.Subscripts.empty())
-    Length = Made.Subscripts.front().Length;
-  else if (Made.Objects.size() == 1 && Made.Size)
-    Length = Made.Objects[0]->Size.value_or(0) / Made.Size;
-  auto IsKernels = [&](Side Towards) {
-    return none_of(std::array{Made.Pointer, Made.Count, Made.Stride},
-                   [&](const Value *Part) {
-                     return Part && Model.Data.isUnlimited(
-                                        *Part, Towards, {Made.block()}, Length);
-                   });
-  };
-  Into.Below[Made.Id] = IsKernels(Side::Low);
-  Into.Beyond[Made.Id] = HasEnd && IsKernels(Side::High);
+    return false;
+  if (any_of(Made.Objects, std::mem_fn(&MemoryObject::hasLength)))
+    return !Model.Bounds.isInBounds(Made);
+  return subtracts(*Made.Pointer) || !Model.Bounds.hasValidSubscripts(Made);
+}
+
+StringRef whyRaceFree(const KernelModel &Model, const MemoryObject &Object) {
+  if (!Object.IsWritten)
+    return "nothing writes it";
+  if (all_of(Model.Memory.to(Object), [&](const Access *Made) {
+        return Made->Scope >= Object.sharedWithin();
+      }))
+    return "all accesses are atomic";
+  return "";
 }
 
 static bool mayBeReadUnset(const KernelModel &Model,
@@ -76,24 +68,67 @@ static bool mayBeReadUnset(const KernelModel &Model,
   });
 }
 
-Watch findSuspects(const KernelModel &Model) {
+SmallVector<Part, 3> partsWith(FaultKind Kind) {
+  switch (Kind) {
+  case FaultKind::Divergence:
+  case FaultKind::UnequalArguments:
+  case FaultKind::UnfinishedCopy:
+    return {Part::Groups};
+  case FaultKind::RaceInGroup:
+  case FaultKind::RaceBetweenGroups:
+    return {Part::Groups, Part::Buffers};
+  case FaultKind::UnsetRead:
+    return {Part::Groups, Part::Private};
+  case FaultKind::OutOfBounds:
+    return {Part::Groups, Part::Buffers, Part::Private};
+  case FaultKind::Misaligned:
+  case FaultKind::BadOperand:
+  case FaultKind::ProductOverflow:
+    return {Part::Operands};
+  }
+  llvm_unreachable("unknown kind of fault");
+}
+
+Part partOf(const MemoryObject &Object) {
+  if (Object.Space == AddressSpace::Local)
+    return Part::Groups;
+  return Object.isShared() && Object.Is != MemoryObject::Kind::Table
+             ? Part::Buffers
+             : Part::Private;
+}
+
+Part partOf(const Access &Made) {
+  Part First = Part::Private;
+  for (const MemoryObject *Object : Made.Objects)
+    First = std::min(First, partOf(*Object));
+  return First;
+}
+
+Watch findSuspects(const KernelModel &Model, Part Wanted) {
   const Accesses &Memory = Model.Memory;
   Watch Suspects(Memory);
+  Suspects.SpansGroups = Wanted == Part::Buffers || Wanted == Part::Operands;
+  if (Wanted == Part::Operands) {
+    Suspects.Limits = operandsToCheck(Model);
+    return Suspects;
+  }
   for (const Access &Made : Memory.all()) {
-    watchBounds(Model, Made, Suspects);
-    Suspects.Copies |= Made.IsCopy;
+    if (partOf(Made) == Wanted && mayLeaveArray(Model, Made))
+      Suspects.Bounds[Made.Id] = kernelsBounds(Model, Made);
+    Suspects.Copies |= Made.IsCopy && Wanted == Part::Groups;
   }
   for (const CallBase *Call : Memory.collectives())
-    if (!isConvergent(Model, *Call))
+    if (Wanted == Part::Groups && !isConvergent(Model, *Call))
       Suspects.Collectives.push_back(Call);
   for (const MemoryObject &Object : Memory.objects()) {
+    if (partOf(Object) != Wanted)
+      continue;
     Suspects.Races[Object.Id] =
-        Object.isShared() && Object.IsWritten &&
-        !all_of(Memory.to(Object),
-                [](const Access *Made) { return Made->isAtomic(); });
+        Object.isShared() && whyRaceFree(Model, Object).empty();
     Suspects.UnsetReads[Object.Id] = mayBeReadUnset(Model, Object);
   }
-  Suspects.TracksValues = any_of(instructions(Model.Kernel.Body), isUnsetValue);
+  Suspects.TracksValues = Wanted == Part::Private &&
+                          any_of(instructions(Model.Kernel.Body), isUnsetValue);
   return Suspects;
 }
 

@@ -65,7 +65,11 @@ static CallKind kindOf(StringRef Name, const Function &Callee) {
         Operation.starts_with("reduce_") || Operation.starts_with("scan_"))
       return CallKind::Collective;
     // Shuffles, ballots and the non-uniform functions act on whoever is active.
-    return CallKind::Harmless;
+    return is_contained({"shuffle", "shuffle_xor", "shuffle_up", "shuffle_down",
+                         "broadcast_first", "non_uniform_broadcast"},
+                        Operation)
+               ? CallKind::Exchange
+               : CallKind::Harmless;
   }
   CallKind Kind =
       StringSwitch<CallKind>(Name)
@@ -83,7 +87,11 @@ static CallKind kindOf(StringRef Name, const Function &Callee) {
           .Case("atomic_work_item_fence", CallKind::Harmless)
           .StartsWith("get_", CallKind::Harmless)
           .StartsWith("clock_read", CallKind::Harmless)
+          .Cases({"intel_sub_group_shuffle", "intel_sub_group_shuffle_xor"},
+                 CallKind::Exchange)
           .StartsWith("intel_sub_group_shuffle", CallKind::Harmless)
+          // Those that take a pointer have been expanded.
+          .StartsWith("intel_sub_group_block_read", CallKind::Harmless)
           .Default(CallKind::Opaque);
   return Kind == CallKind::Opaque && Callee.doesNotAccessMemory()
              ? CallKind::Pure
@@ -110,10 +118,13 @@ Builtin builtinOf(const CallBase &Call) {
     Result.Name = Mangled.take_front(Length);
     readFirstParameter(Mangled.substr(Length), Result);
   }
+  if (!Callee->isDeclaration() && Call.hasFnAttr(SummarisedAttribute))
+    Result.Kind = CallKind::Pure;
   if (!Callee->isDeclaration() || Callee->hasFnAttribute(ExternalAttribute))
     return Result;
   Result.Asks = queryNamed(Result.Name);
-  Result.IsSubGroup = Result.Name.starts_with("sub_group_");
+  Result.IsSubGroup = Result.Name.starts_with("sub_group_") ||
+                      Result.Name.starts_with("intel_sub_group_");
   Result.Kind = Result.Asks != Query::None ? CallKind::WorkItemQuery
                                            : kindOf(Result.Name, *Callee);
   return Result;
@@ -129,6 +140,14 @@ std::optional<uint64_t> dimensionOf(const CallBase &Call) {
     if (const auto *Dimension = dyn_cast<ConstantInt>(Call.getArgOperand(0)))
       return Dimension->getZExtValue();
   return std::nullopt;
+}
+
+bool isFence(const Value &Candidate) {
+  const auto *Call = dyn_cast<CallBase>(&Candidate);
+  return Call && builtinOf(*Call).Kind == CallKind::Harmless &&
+         is_contained({"mem_fence", "read_mem_fence", "write_mem_fence",
+                       "atomic_work_item_fence"},
+                      builtinOf(*Call).Name);
 }
 
 bool isUsed(const Value &Id) {

@@ -13,6 +13,8 @@ enum class CallKind : uint8_t {
   /// Changes nothing that the analyses look at, like printf and the fences.
   /// Its result may differ between work-items.
   Harmless,
+  /// A shuffle or the like, among whichever work-items of a sub-group make it.
+  Exchange,
   WorkItemQuery,
   ImageQuery,
   ImageRead,
@@ -75,6 +77,12 @@ Query queryNamed(llvm::StringRef Name);
 
 /// The dimension that a work-item function is asked about, if it is constant.
 std::optional<uint64_t> dimensionOf(const llvm::CallBase &Call);
+
+/// mem_fence and its kin.
+bool isFence(const llvm::Value &Candidate);
+
+/// Marks a call of a helper that is known to be Pure, and is not inlined.
+inline constexpr llvm::StringLiteral SummarisedAttribute = "clcheck-summarised";
 
 /// Kernels often begin by reading ids that they never use.
 bool isUsed(const llvm::Value &Id);

@@ -14,6 +14,19 @@ using namespace llvm::PatternMatch;
 
 namespace clcheck {
 
+static constexpr StringLiteral LaneMetadata = "clcheck.lane";
+
+std::pair<const Value *, uint64_t> vectorAround(const Instruction &Step) {
+  const MDNode *Size =
+      isa<StoreInst>(Step) ? Step.getMetadata(LaneMetadata) : nullptr;
+  if (!Size)
+    return {};
+  // The address of the first lane may have been folded into the vector's.
+  const auto *Lane = dyn_cast<GEPOperator>(Step.getOperand(1));
+  return {Lane ? Lane->getPointerOperand() : Step.getOperand(1),
+          mdconst::extract<ConstantInt>(Size->getOperand(0))->getZExtValue()};
+}
+
 static Value *simplified(Instruction &Next) {
   Value *Condition = nullptr;
   auto Widened = m_ZExt(m_Value(Condition));
@@ -61,9 +74,10 @@ static void shareExpressions(Function &Kernel) {
 }
 
 static Value *laneAddress(IRBuilder<> &Build, LoadInst &Whole, Value *Lane) {
-  return Build.CreateGEP(Whole.getType()->getScalarType(),
-                         Whole.getPointerOperand(),
-                         Build.CreateZExtOrTrunc(Lane, Build.getInt64Ty()));
+  // Not folded, so that vectorAround finds the vector.
+  return Build.Insert(GetElementPtrInst::Create(
+      Whole.getType()->getScalarType(), Whole.getPointerOperand(),
+      Build.CreateZExtOrTrunc(Lane, Build.getInt64Ty())));
 }
 
 static Align laneAlignment(const LoadInst &Whole, const Value *Lane) {
@@ -85,20 +99,27 @@ static bool narrowLaneStore(LoadInst &Whole) {
       !isa<InsertElementInst, ShuffleVectorInst>(Merge))
     return false;
   IRBuilder<> Build(Store);
+  auto StoreLane = [&](Value *Stored, Value *Lane) {
+    Build
+        .CreateAlignedStore(Stored, laneAddress(Build, Whole, Lane),
+                            laneAlignment(Whole, Lane))
+        ->setMetadata(LaneMetadata,
+                      MDNode::get(Build.getContext(),
+                                  ConstantAsMetadata::get(Build.getInt64(
+                                      Whole.getDataLayout().getTypeAllocSize(
+                                          Whole.getType())))));
+  };
   if (auto *Shuffle = dyn_cast<ShuffleVectorInst>(Merge)) {
     int Lanes = static_cast<int>(Shuffle->getShuffleMask().size());
     if (Shuffle->changesLength() || isa<UndefValue>(Shuffle->getOperand(1)))
       return false;
     for (auto [Lane, From] : enumerate(Shuffle->getShuffleMask()))
       if (From >= Lanes)
-        Build.CreateAlignedStore(
+        StoreLane(
             Build.CreateExtractElement(Shuffle->getOperand(1), From - Lanes),
-            laneAddress(Build, Whole, Build.getInt64(Lane)),
-            laneAlignment(Whole, Build.getInt64(Lane)));
+            Build.getInt64(Lane));
   } else {
-    Build.CreateAlignedStore(Merge->getOperand(1),
-                             laneAddress(Build, Whole, Merge->getOperand(2)),
-                             laneAlignment(Whole, Merge->getOperand(2)));
+    StoreLane(Merge->getOperand(1), Merge->getOperand(2));
   }
   Store->eraseFromParent();
   Merge->eraseFromParent();

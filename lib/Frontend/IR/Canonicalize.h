@@ -1,9 +1,7 @@
 #ifndef CLCHECK_FRONTEND_IR_CANONICALIZE_H
 #define CLCHECK_FRONTEND_IR_CANONICALIZE_H
 
-namespace llvm {
-class Function;
-} // namespace llvm
+#include "llvm/IR/Function.h"
 
 namespace clcheck {
 
@@ -11,6 +9,11 @@ namespace clcheck {
 /// unreachable blocks, conditions widened to integers and back, one expression
 /// computed twice, and whole-vector accesses where the source names one lane.
 void canonicalize(llvm::Function &Kernel);
+
+/// For a store to one lane of a vector in memory: the vector's address, and its
+/// size in bytes. Null for any other instruction.
+std::pair<const llvm::Value *, uint64_t>
+vectorAround(const llvm::Instruction &Step);
 
 } // namespace clcheck
 

@@ -1,5 +1,6 @@
 #include "Frontend/IR/ExpandBuiltins.h"
 #include "Frontend/IR/Builtins.h"
+#include "Frontend/IR/ExpandAtomics.h"
 #include "Frontend/IR/LoweredProgram.h"
 #include "Frontend/IR/OperandMarks.h"
 #include "llvm/ADT/StringExtras.h"
@@ -28,7 +29,9 @@ public:
     if (Name.starts_with("vload") || Name.starts_with("vstore"))
       return expandVectorAccess(Name);
     if (Name.consume_front("atomic_") || Name.consume_front("atom_"))
-      return expandAtomic(Name);
+      return expandAtomic(Call, Name);
+    if (Name.consume_front("intel_sub_group_block_"))
+      return expandBlockAccess(Name.starts_with("write"));
     if (is_contained({"fract", "frexp", "lgamma_r", "modf", "remquo", "sincos"},
                      Name))
       return expandSecondResult(Name);
@@ -62,8 +65,6 @@ private:
     return Combined;
   }
 
-  Value *unknown(Type *Of) { return Build.CreateFreeze(UndefValue::get(Of)); }
-
   Value *minimum(Value *Left, Value *Right) {
     return Build.CreateBinaryIntrinsic(
         Called.IsSigned ? Intrinsic::smin : Intrinsic::umin, Left, Right);
@@ -80,7 +81,7 @@ private:
   Value *expandRelation(StringRef Name);
   Value *expandConversion(StringRef Target);
   Value *expandVectorAccess(StringRef Name);
-  Value *expandAtomic(StringRef Operation);
+  Value *expandBlockAccess(bool Stores);
   Value *expandSecondResult(StringRef Name);
 
   CallInst &Call;
@@ -116,6 +117,19 @@ Value *Expander::expandInteger(StringRef Name) {
                   Called.IsSigned ? Fits.signExtend(32) : Fits.zeroExtend(32),
                   *Product);
     return Name == "mul24" ? Product : Build.CreateAdd(Product, argument(2));
+  }
+  if (Name == "add_sat" || Name == "sub_sat") {
+    constexpr Intrinsic::ID Saturating[2][2] = {
+        {Intrinsic::usub_sat, Intrinsic::ssub_sat},
+        {Intrinsic::uadd_sat, Intrinsic::sadd_sat}};
+    return Build.CreateBinaryIntrinsic(
+        Saturating[Name == "add_sat"][Called.IsSigned], argument(0),
+        argument(1));
+  }
+  if (Name == "upsample") {
+    Value *High = Build.CreateShl(Build.CreateZExt(argument(0), Result),
+                                  uint64_t(8) * Called.ScalarSize);
+    return Build.CreateOr(High, Build.CreateZExt(argument(1), Result));
   }
   if (Name == "popcount")
     return Build.CreateUnaryIntrinsic(Intrinsic::ctpop, argument(0));
@@ -246,7 +260,9 @@ Value *Expander::expandVectorAccess(StringRef Name) {
   Value *Address = Build.CreateGEP(
       Stored->getScalarType(), Call.getArgOperand(Stores + 1),
       Build.CreateMul(Call.getArgOperand(Stores), Build.getInt64(Stride)));
-  Align Alignment(Stored->getScalarSizeInBits() / 8);
+  // vloada_half and vstorea_half need the alignment of the whole vector.
+  Align Alignment(Stored->getScalarSizeInBits() / 8 *
+                  (Name.contains("a_half") ? Stride : 1));
   if (Stores)
     return Build.CreateAlignedStore(
         Stored == Data ? Call.getArgOperand(0)
@@ -256,73 +272,35 @@ Value *Expander::expandVectorAccess(StringRef Name) {
   return Stored == Data ? Loaded : Build.CreateFPExt(Loaded, Data);
 }
 
-Value *Expander::expandAtomic(StringRef Operation) {
-  constexpr AtomicOrdering Order = AtomicOrdering::SequentiallyConsistent;
-  Operation.consume_back("_explicit");
-  Operation.consume_front("fetch_");
-  if (Operation == "work_item_fence")
+/// Lane k of work-item i is element i + k * get_max_sub_group_size().
+Value *Expander::expandBlockAccess(bool Stores) {
+  if (!Call.getArgOperand(0)->getType()->isPointerTy())
     return nullptr;
-  Value *Address = Call.getArgOperand(0);
-  auto Store = [&](Value *Stored) {
-    StoreInst *Made = Build.CreateStore(Stored, Address);
-    Made->setAtomic(Order);
-    return Made;
+  auto Ask = [&](StringRef Mangled) {
+    FunctionCallee Asked =
+        Call.getModule()->getOrInsertFunction(Mangled, Build.getInt32Ty());
+    cast<Function>(Asked.getCallee())->setDoesNotAccessMemory();
+    return Build.CreateCall(Asked);
   };
-  auto Update = [&](AtomicRMWInst::BinOp Op, Value *Operand) {
-    return Build.CreateAtomicRMW(Op, Address, Operand, MaybeAlign(), Order);
-  };
-  auto Exchange = [&](Value *Expected, Value *Desired) {
-    return Build.CreateAtomicCmpXchg(Address, Expected, Desired, MaybeAlign(),
-                                     Order, Order);
-  };
-
-  if (Operation == "init")
-    return Build.CreateStore(Call.getArgOperand(1), Address);
-  if (Operation == "store")
-    return Store(Call.getArgOperand(1));
-  if (Operation == "flag_clear")
-    return Store(Build.getInt32(0));
-  if (Operation == "flag_test_and_set")
-    return Build.CreateIsNotNull(
-        Update(AtomicRMWInst::Xchg, Build.getInt32(1)));
-  if (Operation == "load") {
-    LoadInst *Loaded = Build.CreateLoad(Result, Address);
-    Loaded->setAtomic(Order);
-    return Loaded;
+  Value *Index = Ask("_Z22get_sub_group_local_idv");
+  Value *Stride = Ask("_Z22get_max_sub_group_sizev");
+  Value *Whole = Stores ? Call.getArgOperand(1) : PoisonValue::get(Result);
+  auto *Vector = dyn_cast<FixedVectorType>(Whole->getType());
+  Type *Scalar = Whole->getType()->getScalarType();
+  for (uint64_t Lane = 0; Lane < (Vector ? Vector->getNumElements() : 1);
+       ++Lane) {
+    if (Lane)
+      Index = Build.CreateAdd(Index, Stride);
+    Value *Address = Build.CreateGEP(Scalar, Call.getArgOperand(0), Index);
+    if (Stores) {
+      Build.CreateStore(
+          Vector ? Build.CreateExtractElement(Whole, Lane) : Whole, Address);
+      continue;
+    }
+    Value *Loaded = Build.CreateLoad(Scalar, Address);
+    Whole = Vector ? Build.CreateInsertElement(Whole, Loaded, Lane) : Loaded;
   }
-  if (Operation == "inc" || Operation == "dec")
-    return Update(Operation == "inc" ? AtomicRMWInst::Add : AtomicRMWInst::Sub,
-                  ConstantInt::get(Result, 1));
-  if (Operation == "cmpxchg")
-    return Build.CreateExtractValue(
-        Exchange(Call.getArgOperand(1), Call.getArgOperand(2)), 0);
-  if (Operation.starts_with("compare_exchange")) {
-    Type *Bits = Build.getIntNTy(
-        Call.getArgOperand(2)->getType()->getScalarSizeInBits());
-    Value *Expected = Build.CreateLoad(Bits, Call.getArgOperand(1));
-    Value *Outcome =
-        Exchange(Expected, Build.CreateBitCast(Call.getArgOperand(2), Bits));
-    Build.CreateStore(Build.CreateExtractValue(Outcome, 0),
-                      Call.getArgOperand(1));
-    return Build.CreateExtractValue(Outcome, 1);
-  }
-  auto Op = StringSwitch<AtomicRMWInst::BinOp>(Operation)
-                .Cases({"xchg", "exchange"}, AtomicRMWInst::Xchg)
-                .Case("add", AtomicRMWInst::Add)
-                .Case("sub", AtomicRMWInst::Sub)
-                .Case("and", AtomicRMWInst::And)
-                .Case("or", AtomicRMWInst::Or)
-                .Case("xor", AtomicRMWInst::Xor)
-                .Case("min", Called.IsSigned ? AtomicRMWInst::Min
-                                             : AtomicRMWInst::UMin)
-                .Case("max", Called.IsSigned ? AtomicRMWInst::Max
-                                             : AtomicRMWInst::UMax)
-                .Default(AtomicRMWInst::BAD_BINOP);
-  if (Op == AtomicRMWInst::BAD_BINOP)
-    return nullptr;
-  if (Called.IsFloat && Op != AtomicRMWInst::Xchg)
-    return Update(AtomicRMWInst::Xchg, unknown(Result));
-  return Update(Op, Call.getArgOperand(1));
+  return Whole;
 }
 
 /// Splits f(x, &y) into two pure calls and a store, so that y can be promoted.
@@ -332,9 +310,12 @@ Value *Expander::expandSecondResult(StringRef Name) {
     SmallVector<Type *, 2> Types;
     for (Value *Input : Inputs)
       Types.push_back(Input->getType());
+    std::string Symbol = (Part + Call.getCalledFunction()->getName()).str();
+    // Under these names the simulator computes them.
+    if (Name == "sincos" && Of->isFloatTy())
+      Symbol = Part == "first." ? "_Z3sinf" : "_Z3cosf";
     FunctionCallee Callee = Call.getModule()->getOrInsertFunction(
-        (Part + Call.getCalledFunction()->getName()).str(),
-        FunctionType::get(Of, Types, /*isVarArg=*/false));
+        Symbol, FunctionType::get(Of, Types, /*isVarArg=*/false));
     cast<Function>(Callee.getCallee())->setDoesNotAccessMemory();
     return Build.CreateCall(Callee, Inputs);
   };
@@ -347,9 +328,13 @@ Value *Expander::expandSecondResult(StringRef Name) {
 }
 
 void expandBuiltins(Function &Body) {
-  for (Instruction &Next : make_early_inc_range(instructions(Body))) {
-    auto *Call = dyn_cast<CallInst>(&Next);
-    const Function *Callee = Call ? Call->getCalledFunction() : nullptr;
+  // An expansion may split its block.
+  SmallVector<CallInst *> Calls;
+  for (Instruction &Next : instructions(Body))
+    if (auto *Call = dyn_cast<CallInst>(&Next))
+      Calls.push_back(Call);
+  for (CallInst *Call : Calls) {
+    const Function *Callee = Call->getCalledFunction();
     if (!Callee || !Callee->isDeclaration() || Callee->isIntrinsic() ||
         Callee->hasFnAttribute(ExternalAttribute))
       continue;

@@ -17,6 +17,7 @@
 #include "llvm/Transforms/Utils/Local.h"
 #include "llvm/Transforms/Utils/LoopSimplify.h"
 #include "llvm/Transforms/Utils/PromoteMemToReg.h"
+#include <map>
 
 using namespace llvm;
 
@@ -25,6 +26,10 @@ namespace clcheck {
 /// Marks a call that is not inlined, with the reason as its value.
 static constexpr StringLiteral StaysAttribute = "clcheck-stays";
 static constexpr StringLiteral ForSize = "size";
+/// In instructions: a helper that is inlined first, and how much of the larger
+/// ones a kernel gets that cannot have them all.
+static constexpr uint64_t SmallHelper = 200;
+static constexpr uint64_t PartialInstructions = 15000;
 
 static bool holdsArray(const Type *Stored) {
   return Stored->isArrayTy() ||
@@ -138,8 +143,12 @@ static SmallVector<CallBase *> callsOfDefinitions(Function &Body) {
   return Calls;
 }
 
+Flattener::Summary Flattener::summaryOf(const CallBase &Call) const {
+  return Summaries.lookup(Call.getCalledFunction());
+}
+
 void Flattener::prepare(Function &Body) {
-  if (!Sizes.try_emplace(&Body, 0).second)
+  if (!Summaries.try_emplace(&Body).second)
     return;
   if (!HasLooseTypes)
     demandNaturalAlignment(Body);
@@ -149,40 +158,95 @@ void Flattener::prepare(Function &Body) {
   promoteVariables(Body);
   dropSettledMarks(Body);
 
-  SmallVector<CallBase *> Calls = callsOfDefinitions(Body);
-  unsigned Size = Body.getInstructionCount();
-  for (CallBase *Call : Calls) {
-    prepare(*Call->getCalledFunction());
-    unsigned Added = Sizes.lookup(Call->getCalledFunction());
-    if (Added && (Calls.size() == 1 || Size + Added <= MaxInstructions))
-      Size += Added;
-    else
-      Call->addFnAttr(Attribute::get(Body.getContext(), StaysAttribute,
-                                     Added ? ForSize : "recursion"));
+  Summary Own;
+  for (Instruction &Next : instructions(Body)) {
+    ++Own.Size;
+    ++Own.CoreSize;
+    auto *Call = dyn_cast<CallBase>(&Next);
+    if (!Call) {
+      Own.IsPure &= !Next.mayReadOrWriteMemory();
+      continue;
+    }
+    Function *Callee = Call->getCalledFunction();
+    if (!Callee || Callee->isDeclaration()) {
+      Builtin Called = builtinOf(*Call);
+      Own.IsPure &= Called.Kind == CallKind::Pure && !isUnsetValue(*Call);
+      Own.MaySynchronise |=
+          Called.needsConvergence() || Called.Kind == CallKind::Opaque;
+      continue;
+    }
+    prepare(*Callee);
+    Summary Inner = summaryOf(*Call);
+    if (!Inner.Size)
+      Call->addFnAttr(
+          Attribute::get(Body.getContext(), StaysAttribute, "recursion"));
+    Own.Size = SaturatingAdd(Own.Size, Inner.Size);
+    Own.CoreSize += Inner.Size <= SmallHelper ? Inner.Size : 0;
+    Own.IsPure &= Inner.Size && Inner.IsPure;
+    Own.MaySynchronise |= !Inner.Size || Inner.MaySynchronise;
   }
-  Sizes[&Body] = Size;
+  Summaries[&Body] = Own;
 }
 
 bool staysForSize(const CallBase &Call) {
   return Call.getFnAttr(StaysAttribute).getValueAsString() == ForSize;
 }
 
-void Flattener::flattenKernel(Function &Kernel) {
-  prepare(Kernel);
+bool maySynchronise(const CallBase &Call) {
+  return !Call.hasFnAttr(Attribute::NoSync);
+}
+
+void Flattener::inlineAll(Function &Kernel) {
+  uint64_t Whole = Summaries[&Kernel].Size;
+  uint64_t Room = PartialInstructions;
+  uint64_t RoomForSmall = MaxInstructions - PartialInstructions;
   // From the top, so that each instruction is copied once; and from the end, so
   // that each split moves only a short rest of its block.
   SmallVector<CallBase *> Pending = callsOfDefinitions(Kernel);
-  while (!Pending.empty()) {
-    CallBase &Call = *Pending.pop_back_val();
-    if (!Call.getCalledFunction() ||
-        !Sizes.contains(Call.getCalledFunction()) ||
-        Call.hasFnAttr(StaysAttribute))
-      continue;
+  // Of a kernel that is too large, the helpers that are short themselves go
+  // first. They hold the loops and indices, and the long ones the arithmetic.
+  std::multimap<uint64_t, CallBase *> Waiting;
+  auto Inline = [&](CallBase &Call) {
     InlineFunctionInfo Info;
     (void)InlineFunction(Call, Info, /*MergeAttributes=*/false, nullptr,
                          /*InsertLifetime=*/false);
     append_range(Pending, Info.InlinedCallSites);
+  };
+  while (!Pending.empty() || !Waiting.empty()) {
+    if (!Pending.empty()) {
+      CallBase &Call = *Pending.pop_back_val();
+      Summary Callee = summaryOf(Call);
+      if (!Callee.Size || Call.hasFnAttr(StaysAttribute))
+        continue;
+      bool IsSmall = Callee.Size <= SmallHelper && Callee.Size <= RoomForSmall;
+      if (Whole <= MaxInstructions || IsSmall ||
+          Call.getCalledFunction()->getName().contains(KernelBodyPrefix))
+        Inline(Call);
+      else
+        Waiting.emplace(Callee.CoreSize, &Call);
+      RoomForSmall -= IsSmall ? Callee.Size : 0;
+      continue;
+    }
+    CallBase &Call = *Waiting.extract(Waiting.begin()).mapped();
+    Summary Callee = summaryOf(Call);
+    if (Callee.IsPure) {
+      Call.addFnAttr(Attribute::get(Call.getContext(), SummarisedAttribute));
+      Call.setDoesNotAccessMemory();
+    } else if (Callee.CoreSize <= Room) {
+      Room -= Callee.CoreSize;
+      Inline(Call);
+    } else {
+      Call.addFnAttr(
+          Attribute::get(Call.getContext(), StaysAttribute, ForSize));
+      if (!Callee.MaySynchronise)
+        Call.addFnAttr(Attribute::NoSync);
+    }
   }
+}
+
+void Flattener::flattenKernel(Function &Kernel) {
+  prepare(Kernel);
+  inlineAll(Kernel);
   promoteVariables(Kernel);
   dropSettledMarks(Kernel);
   canonicalize(Kernel);

@@ -2,6 +2,7 @@
 #define CLCHECK_FRONTEND_IR_FLATTEN_H
 
 #include "llvm/ADT/DenseMap.h"
+#include "llvm/ADT/StringRef.h"
 
 namespace llvm {
 class CallBase;
@@ -15,8 +16,14 @@ struct LoweredProgram;
 /// Of a function with its helpers inlined.
 inline constexpr unsigned MaxInstructions = 60000;
 
+/// Clang moves the body of a kernel into a function whose name has this.
+inline constexpr llvm::StringLiteral KernelBodyPrefix = "__clang_ocl_kern_imp_";
+
 /// Whether a call that was not inlined would have passed MaxInstructions.
 bool staysForSize(const llvm::CallBase &Call);
+
+/// False if a call that was not inlined is known to hold no barrier.
+bool maySynchronise(const llvm::CallBase &Call);
 
 /// Brings kernels into the form that the analyses read: helpers inlined,
 /// variables in SSA form, arrays still in memory, loops with one back edge.
@@ -29,11 +36,23 @@ public:
   void flattenKernel(llvm::Function &Kernel);
 
 private:
+  /// What is known of a function with all its helpers.
+  struct Summary {
+    /// In instructions; 0 while it is being prepared.
+    uint64_t Size = 0;
+    /// The same, with its small helpers only.
+    uint64_t CoreSize = 0;
+    /// It only computes: no rule has anything to find in it.
+    bool IsPure = true;
+    bool MaySynchronise = false;
+  };
+
   void prepare(llvm::Function &Body);
+  Summary summaryOf(const llvm::CallBase &Call) const;
+  void inlineAll(llvm::Function &Kernel);
 
   bool HasLooseTypes;
-  /// Instruction counts of finished functions; 0 while one is in progress.
-  llvm::DenseMap<const llvm::Function *, unsigned> Sizes;
+  llvm::DenseMap<const llvm::Function *, Summary> Summaries;
 };
 
 } // namespace clcheck

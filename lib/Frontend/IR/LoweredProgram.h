@@ -21,6 +21,10 @@ struct Variable {
   uint64_t ElementSize = 1;
   /// An array's lengths, outermost first.
   std::vector<uint64_t> Lengths;
+  /// The integers in a struct that is a parameter, named like "p.dims[1]".
+  std::vector<Variable> Fields;
+  /// Of a field, in bytes.
+  std::optional<uint64_t> Offset;
 };
 
 /// Marks a function that the user declared and did not define.

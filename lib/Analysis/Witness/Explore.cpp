@@ -1,0 +1,183 @@
+#include "Analysis/Policy/CallersData.h"
+#include "Analysis/Witness/SearchState.h"
+
+using namespace llvm;
+
+namespace clcheck {
+
+static constexpr uint64_t ExplorationBudget = 6'000'000;
+/// Where a few work-items stand for all.
+static constexpr uint64_t ThinExplorationBudget = 1'500'000;
+static constexpr unsigned MostSteeredTrials = 48;
+static constexpr unsigned MostRandomTrials = 200;
+
+/// One that IsOwed stands in for launches that were excused, and is run even if
+/// those have spent the budget.
+bool Search::explore(const Launch &Wanted, bool IsOwed, uint64_t MostSteps) {
+  uint64_t Budget =
+      Machine.areItemsApart() ? ThinExplorationBudget : ExplorationBudget;
+  Launch Run = Steer.conforming(Wanted);
+  if (Explored.contains(Run))
+    return false;
+  if ((ExploredSteps > Budget && !IsOwed) ||
+      Machine.stepsTaken() > TotalBudget) {
+    Examined.noteSpentBudget();
+    IsSpent = true;
+    return false;
+  }
+  Explored.insert(Run);
+  Trial Outcome = simulate(Run, {.MostSteps = std::min(MostSteps, Budget / 2)});
+  ExploredSteps += Outcome.Steps;
+  if (!Outcome.IsAllowed)
+    return false;
+  Pool.push_back(std::move(Outcome));
+  return true;
+}
+
+static size_t breadthOf(const Trial &Tried) {
+  size_t Bits = 0;
+  for (uint8_t Seen : Tried.Coverage)
+    Bits += popcount<uint8_t>(Seen & (WasFalse | WasTrue));
+  return Bits;
+}
+
+/// Of the sensible trials that get to a probe, or of all for probe 0.
+const Trial *Search::sensibleTrialAt(uint32_t Probe) const {
+  auto Merit = [](const Trial *Tried) {
+    return std::tuple(Tried->UnfilledReads.empty(), breadthOf(*Tried));
+  };
+  const Trial *Best = nullptr;
+  for (const Trial *Next : Sensible)
+    if ((!Probe || Next->Coverage[Probe]) &&
+        (!Best || Merit(Next) > Merit(Best)))
+      Best = Next;
+  return Best;
+}
+
+const Trial *Search::fullestTrial() const { return sensibleTrialAt(0); }
+
+static bool mayBeMatch(const Instruction &Test) {
+  return isa<ICmpInst>(Test) && cast<ICmpInst>(Test).isEquality();
+}
+
+/// Aims at each test that has always come out the same way, and at each loop
+/// that has not yet repeated.
+void Search::steerControl() {
+  const Code &Compiled = Machine.code();
+  auto Aim = [&](const Value &Observed, uint8_t Bits, uint32_t ReachedAt) {
+    uint32_t Probe = Compiled.probeOf(Observed);
+    Bits &= ~Covered[Probe];
+    if (!Probe || !Bits || !Covered[ReachedAt] ||
+        SteeredTrials >= MostSteeredTrials || Steer.isSpent() || IsSpent)
+      return;
+    const Trial *Base = sensibleTrialAt(ReachedAt);
+    if (!Steered.emplace(Probe, Base).second)
+      return;
+    std::optional<Launch> Found =
+        Steer.toward({&Observed, Probe, Bits}, Base->Run, MayReshape);
+    SteeredTrials += Found && explore(*Found);
+    judgeNewTrials();
+  };
+  for (const Step &Next : Compiled.Steps) {
+    if (!Next.Probe)
+      continue;
+    if (Next.Is == Step::Kind::Lanewise && !Next.TestsData)
+      Aim(*Next.Source, Next.IsQuotient ? WasTrue : WasFalse | WasTrue,
+          Next.Probe);
+    else if (Next.TestsData && !mayBeMatch(*Next.Source))
+      Aim(*Next.Source, WasFalse | WasTrue, Next.Probe);
+    if (Next.Is != Step::Kind::Branch)
+      continue;
+    Block Member = Next.Source->getParent();
+    if (const Loop *Around = Model.Flow.Loops.getLoopFor(Member);
+        Around && Around->isLoopExiting(Member))
+      Aim(*Around->getHeader(), RepeatedAgain, Next.Probe);
+    // Each case of a switch on an argument is a mode of its own.
+    const auto *Switch = dyn_cast<SwitchInst>(Next.Source);
+    const Trial *Base = Switch ? sensibleTrialAt(Next.Probe) : nullptr;
+    if (!Base || !Steered.emplace(Next.Probe, nullptr).second)
+      continue;
+    ValueSet Sources;
+    collectOperands(*Switch->getCondition(), Sources);
+    for (auto [Index, Chosen] : enumerate(Space.inputs())) {
+      for (const auto &Case : Switch->cases()) {
+        if (!Space.isFree(Index) || !Sources.contains(Chosen.Passed) ||
+            SteeredTrials >= MostSteeredTrials)
+          break;
+        Launch Run = Base->Run;
+        Run.Inputs[Index] = Case.getCaseValue()->getSExtValue();
+        SteeredTrials += explore(Run);
+      }
+    }
+    judgeNewTrials();
+  }
+  if (Steer.isSpent() || SteeredTrials >= MostSteeredTrials)
+    Examined.noteSpentBudget();
+}
+
+void Search::varyData() {
+  const Trial *Fullest = fullestTrial();
+  if (!Fullest)
+    return;
+  SmallVector<const Trial *, 2> Bases = {Fullest};
+  if (!Machine.areItemsApart() ||
+      Sensible.front()->Run.Inputs != Fullest->Run.Inputs)
+    Bases.push_back(Sensible.front());
+  for (const Trial *Base : Bases) {
+    for (DataPattern Pattern : AllPatterns) {
+      Launch Run = Base->Run;
+      Run.Data = Pattern;
+      // Data that makes loops far longer shows little more.
+      if (Needed.readsInput())
+        explore(Run, /*IsOwed=*/false, 100'000 + 3 * Base->Steps);
+    }
+  }
+  judgeNewTrials();
+  // What lies behind a rare value is reached by letting its test go either way.
+  constexpr uint8_t MostRounds = 3;
+  Launch Run = fullestTrial()->Run;
+  for (uint8_t Round = 0; Round < MostRounds; ++Round) {
+    size_t Before = Run.FreeTests.size();
+    for (const Step &Next : Machine.code().Steps)
+      if (Next.TestsData &&
+          mayGoEitherWay(Model, *cast<CmpInst>(Next.Source)) &&
+          has_single_bit(Covered[Next.Probe]) &&
+          !is_contained(Run.FreeTests, Next.Source))
+        Run.FreeTests.push_back(Next.Source);
+    if (Run.FreeTests.empty() || (Round > 1 && Run.FreeTests.size() == Before))
+      break;
+    Run.DataSeed = Round;
+    explore(Run);
+    judgeNewTrials();
+  }
+}
+
+SearchResult Search::run(ArrayRef<Witness> Promising) {
+  for (const Witness &Known : Promising)
+    explore(Known.Run);
+  for (const Launch &Run : Space.starters())
+    explore(Run);
+  // The kernel's assumptions may rule out every likely launch.
+  for (unsigned Seed = 0; Pool.size() < 4 && Seed < MostRandomTrials; ++Seed)
+    if (Pool.size() < Explored.size())
+      explore(Space.mutated(Space.starters().front(), Seed));
+  judgeNewTrials();
+  steerControl();
+  varyData();
+  // Either may have opened the way to more.
+  steerControl();
+
+  for (const Trial &Tried : Pool)
+    Examined.add(Tried);
+  for (const Trial &Unjudged : drop_begin(Pool, Judged))
+    for (const Fault &Seen : Unjudged.Faults)
+      Result.Open.push_back(
+          {Seen.Key.Kind, OpenSuspect::Cause::Budget, Seen.Key.At});
+  append_range(Result.Open, Examined.openSuspects());
+  Result.Launches = Pool.size();
+  if (const Trial *Fullest = fullestTrial())
+    Result.LikeliestGroup = Fullest->Run.Local;
+  return std::move(Result);
+}
+
+} // namespace clcheck

@@ -1,0 +1,105 @@
+#ifndef CLCHECK_ANALYSIS_WITNESS_SEARCHSTATE_H
+#define CLCHECK_ANALYSIS_WITNESS_SEARCHSTATE_H
+
+#include "Analysis/Witness/Search.h"
+#include "Analysis/Witness/Steering.h"
+#include <deque>
+#include <set>
+
+namespace clcheck {
+
+/// One search of one part of a kernel. Explore.cpp looks for launches that
+/// fail, Judge.cpp for launches that excuse them, and Search.cpp asks what harm
+/// they do.
+class Search {
+public:
+  Search(const KernelModel &Model, const Watch &Watched,
+         std::optional<Extent> KnownGroup)
+      : Model(Model), Needed(Model, Watched), Space(Model, Needed),
+        Machine(Model, Watched, Needed, Space.inputs(), Space.constants()),
+        Steer(Model, Space, Machine), Examined(Model, Watched, Machine.code()),
+        MayReshape(!KnownGroup), Covered(Machine.code().probeCount()) {
+    if (KnownGroup)
+      Space.prefer(*KnownGroup);
+  }
+
+  /// Promising launches are tried first.
+  SearchResult run(llvm::ArrayRef<Witness> Promising = {});
+
+  /// Needs values to be tracked. Whether the order of the two accesses of a
+  /// race makes any difference.
+  bool isHarmful(const Witness &Race);
+
+private:
+  /// Budgets are in simulated steps, so that results are the same everywhere.
+  static constexpr uint64_t TotalBudget = 30'000'000;
+
+  struct Accusation {
+    ExcuseTerms Terms;
+    /// Some launch avoids this pair of accesses, though not the whole race.
+    bool IsIncidental = false;
+  };
+  using Accusations = llvm::MutableArrayRef<Accusation>;
+
+  Trial simulate(const Launch &Run, Plan Wanted = {});
+  bool explore(const Launch &Wanted, bool IsOwed = false,
+               uint64_t MostSteps = Plan().MostSteps);
+  const Trial *sensibleTrialAt(uint32_t Probe) const;
+  const Trial *fullestTrial() const;
+  void steerControl();
+  void varyData();
+
+  void judgeNewTrials();
+  bool judge(const Trial &Accused);
+  bool isExcused(const Trial &Accused, Accusations Made);
+  bool tryExcuse(const Trial &Other, const Trial &Accused, Accusations Made);
+  bool tryLaunch(const Launch &Wanted, const Trial &Accused, Accusations Made);
+  bool repair(const Requirement &Goal, const Trial &Lacking,
+              const Trial &Accused, Accusations Made);
+  bool witnessesFail(const Launch &Run, llvm::ArrayRef<const Fault *> Sought,
+                     Trial &Partial);
+  bool failsIn(const Launch &Run, const Fault &Seen);
+  Launch essenceOf(Launch Run) const;
+  std::vector<Launch> withOtherLimits(const Accusation &Made,
+                                      const Launch &Run) const {
+    return Made.Terms.withOtherLimits(
+        Run, Space.inputs(), std::bind_front(&LaunchSpace::isFree, &Space));
+  }
+  Witness witnessOf(const Fault &Seen, const Trial &In) const {
+    return {Seen, In.Run, Space.inputs().vec()};
+  }
+  void noteExcuse(Excuse Found);
+
+  const KernelModel &Model;
+  Slice Needed;
+  LaunchSpace Space;
+  Simulator Machine;
+  Steering Steer;
+  Examination Examined;
+  bool MayReshape;
+  std::set<Launch> Explored;
+  uint64_t ExploredSteps = 0;
+  bool IsSpent = false;
+  /// Allowed launches; each is judged in turn, and may excuse the others.
+  std::deque<Trial> Pool;
+  size_t Judged = 0;
+  /// Those that have no failure which another launch avoids, and what they did.
+  std::vector<const Trial *> Sensible;
+  std::vector<uint8_t> Covered;
+  llvm::SmallPtrSet<const Trial *, 8> Senseless;
+  std::set<std::pair<uint32_t, const Trial *>> Steered;
+  unsigned SteeredTrials = 0;
+  /// In the search for one excuse.
+  std::set<Launch> Tried;
+  ValueSet Causes;
+  unsigned Repairs = 0;
+  /// For failsIn.
+  std::map<Launch, Trial> Variations;
+  /// For isHarmful.
+  std::map<Launch, Trial> Outcomes;
+  SearchResult Result;
+};
+
+} // namespace clcheck
+
+#endif
