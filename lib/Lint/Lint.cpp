@@ -271,10 +271,13 @@ static void addSource(Reproducer &Shown, const Program &Source) {
     return;
   }
   Shown.Source = std::move(*Whole);
+  // Oclgrind 21.10 builds nothing as 3.0, and 2.0 has its optional features.
+  StringRef Standard = Source.language().Standard;
+  if (Standard == "CL3.0")
+    Standard = "CL2.0";
   // An optimiser may do away with what is undefined.
   Shown.Options +=
-      llvm::formatv(" --build-options '-cl-std={0} -cl-opt-disable'",
-                    Source.language().Standard);
+      llvm::formatv(" --build-options '-cl-std={0} -cl-opt-disable'", Standard);
 }
 
 /// Only the verdict on barriers is proved, which is mostly quick.
