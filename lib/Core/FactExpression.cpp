@@ -2,7 +2,6 @@
 #include "Support/Text.h"
 #include "llvm/ADT/APInt.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/ADT/StringSwitch.h"
 
 using namespace llvm;
 
@@ -14,6 +13,22 @@ bool parseNumber(StringRef Text, uint64_t &Number) {
   Text = Text.trim();
   unsigned Radix = Text.consume_front_insensitive("0x") ? 16 : 10;
   return !Text.getAsInteger(Radix, Number);
+}
+
+static constexpr std::pair<StringLiteral, Quantity::Kind> Functions[] = {
+    {"len", Quantity::Kind::Length},
+    {"width", Quantity::Kind::Width},
+    {"height", Quantity::Kind::Height},
+    {"local_size", Quantity::Kind::LocalSize},
+    {"global_size", Quantity::Kind::GlobalSize},
+    {"sub_group_size", Quantity::Kind::SubGroupSize}};
+
+std::string Quantity::text() const {
+  bool IsSize = Is == Kind::LocalSize || Is == Kind::GlobalSize;
+  for (auto [Function, Of] : Functions)
+    if (Of == Is)
+      return formatv("{0}({1})", Function, IsSize ? utostr(Dimension) : Name);
+  return Name;
 }
 
 namespace {
@@ -74,14 +89,10 @@ private:
     if (Function == "pow2")
       return parseChain(0, Depth + 1) && take(")") && emit({}) &&
              emit({Op::IsPowerOf2});
-    Quantity Named{StringSwitch<Kind>(Function)
-                       .Case("len", Kind::Length)
-                       .Case("width", Kind::Width)
-                       .Case("height", Kind::Height)
-                       .Case("local_size", Kind::LocalSize)
-                       .Case("global_size", Kind::GlobalSize)
-                       .Case("sub_group_size", Kind::SubGroupSize)
-                       .Default(Kind::Argument)};
+    Quantity Named;
+    for (auto [Known, Of] : Functions)
+      if (Known == Function)
+        Named.Is = Of;
     StringRef Word = takeWord();
     bool IsValid = Named.Is != Kind::Argument &&
                    Word.empty() == (Named.Is == Kind::SubGroupSize);

@@ -27,6 +27,8 @@ struct Quantity {
   std::string Name;
   unsigned Dimension = 0;
 
+  /// As an expression writes it.
+  std::string text() const;
   bool operator==(const Quantity &) const = default;
 };
 

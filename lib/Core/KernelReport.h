@@ -1,7 +1,7 @@
 #ifndef CLCHECK_CORE_KERNELREPORT_H
 #define CLCHECK_CORE_KERNELREPORT_H
 
-#include "Core/Finding.h"
+#include "Core/Contract.h"
 #include "Core/Resources.h"
 
 namespace clcheck {
@@ -29,7 +29,10 @@ struct KernelReport {
   /// As the source shows it.
   Resources Needs;
 
-  auto fields() { return std::tie(Name, At, Analysis, Judged, Needs); }
+  /// It proves nothing unless contracts are wanted.
+  Contract Offered;
+
+  auto fields() { return std::tie(Name, At, Analysis, Judged, Needs, Offered); }
 };
 
 llvm::StringRef nameOf(Verdict Answer);

@@ -53,6 +53,8 @@ struct LaunchFacts {
   /// Such as "'out' in the buffer of 'in'", for witnesses to mention.
   std::vector<std::string> Overlaps;
   bool IsRecorded = false;
+  /// Of a recorded launch, the stated assumptions that it ought to meet.
+  std::vector<FactExpression> Promised;
   /// These facts do not cover all that was recorded, so nothing is proved.
   bool IsPartial = false;
 

@@ -31,6 +31,8 @@ struct Report {
   /// For --why.
   std::vector<Note> Reasons;
   std::vector<ProgramReport> Programs;
+  /// Whether the contracts of their kernels are to be shown.
+  bool HasContracts = false;
   /// What went wrong, so that the run ends with status 2.
   std::vector<std::string> Troubles;
   /// Why no device was found to build on, if that is so.

@@ -3,6 +3,7 @@
 #include "Frontend/Lowering.h"
 #include "Lint/RecordedLaunches.h"
 #include "clang/AST/Attr.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 using namespace clang;
 
@@ -46,6 +47,8 @@ KernelWalker::visit(const FunctionDecl &Declared,
       Launch.LocalSize = Stated.LocalSize;
     Launch.SubGroupSize = Stated.SubGroupSize;
     Launch.IsLockstep = Stated.IsLockstep;
+    if (Launch.IsRecorded)
+      Launch.Promised = Stated.Assumptions;
     KernelFacts Facts({*Body, Lowered, Launch, Source.profile(), Phrases, At,
                        Parameters, hasOtherForms(Declared, Source),
                        Source.languageVersion()});
@@ -65,6 +68,14 @@ KernelWalker::visit(const FunctionDecl &Declared,
     Next.Kernel = Name;
   sortAndUnique(Gaps);
   return Gaps;
+}
+
+void KernelWalker::visitAsStated(
+    const FunctionDecl &Declared,
+    llvm::function_ref<void(KernelFacts &)> Visit) {
+  assert(Flattened.contains(&Declared) && "visit comes first");
+  llvm::SaveAndRestore<const RecordedProgram *> Ignored(Recorded, nullptr);
+  visit(Declared, Visit);
 }
 
 } // namespace clcheck

@@ -23,6 +23,9 @@ public:
   /// was never called, one of them says why.
   std::vector<Gap> visit(const clang::FunctionDecl &Declared,
                          llvm::function_ref<void(KernelFacts &)> Visit);
+  /// The same for the stated facts, whatever was recorded.
+  void visitAsStated(const clang::FunctionDecl &Declared,
+                     llvm::function_ref<void(KernelFacts &)> Visit);
 
 private:
   SourceFacts &Source;

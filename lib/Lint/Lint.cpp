@@ -28,6 +28,7 @@ struct KernelOutcome {
   std::vector<Note> Reasons;
   /// Proved stands for what a proof has yet to confirm.
   Verdicts Hoped;
+  bool IsAnalysed = false;
   Resources Needs;
   std::string Trouble;
 };
@@ -44,6 +45,8 @@ public:
   const Program &source() const { return Parsed->source(); }
   /// Follows run. With Only, the other verdicts mean nothing.
   Verdicts prove(size_t Kernel, std::optional<Property> Only);
+  /// Follows run.
+  Contract contractOf(size_t Kernel);
 
 private:
   bool isKnownClean(const FunctionDecl &Kernel) {
@@ -61,8 +64,8 @@ private:
   std::optional<Fingerprints> Prints;
   std::unique_ptr<LoweredProgram> Lowered;
   std::optional<KernelWalker> Walker;
-  /// In the order of the kernels; see KernelOutcome.
-  std::vector<Verdicts> Hoped;
+  /// In the order of the kernels, without their findings.
+  std::vector<KernelOutcome> Outcomes;
 };
 
 } // namespace
@@ -131,6 +134,7 @@ KernelOutcome Linter::checkKernel(const FunctionDecl &Kernel,
     }
     if (Settings.WantsReproducers)
       Facts.wantReproducers();
+    Outcome.IsAnalysed = true;
     Outcome.Needs = resourcesOf(Facts.model());
     llvm::append_range(Outcome.Findings, Runner.checkKernel(Facts));
     if (Settings.WantsReasons)
@@ -141,6 +145,7 @@ KernelOutcome Linter::checkKernel(const FunctionDecl &Kernel,
   if (!Outcome.Trouble.empty()) {
     Outcome.Gaps = Unanalysed("its assumptions contradict each other");
     Outcome.Hoped = {};
+    Outcome.IsAnalysed = false;
   }
   return Outcome;
 }
@@ -219,7 +224,8 @@ LintResult Linter::run() {
     KernelOutcome Outcome = checkKernel(*Kernel, Obstacle);
     Result.Kernels.push_back(
         reportOf(*Kernel, Source.locate(Kernel->getLocation()), Outcome));
-    Hoped.push_back(Outcome.Hoped);
+    Outcomes.push_back(
+        {.Hoped = Outcome.Hoped, .IsAnalysed = Outcome.IsAnalysed});
     if (Prints && Outcome.Findings.empty() && Outcome.Gaps.empty())
       Result.CleanKernels.push_back(Prints->of(*Kernel));
     if (!Outcome.Trouble.empty())
@@ -246,7 +252,7 @@ LintResult Linter::run() {
 }
 
 Verdicts Linter::prove(size_t Kernel, std::optional<Property> Only) {
-  Verdicts Judged = Hoped[Kernel];
+  Verdicts Judged = Outcomes[Kernel].Hoped;
   if (llvm::none_of(Properties, [&](const auto &Next) {
         return Judged.*Next.second == Verdict::Proved;
       }))
@@ -260,6 +266,20 @@ Verdicts Linter::prove(size_t Kernel, std::optional<Property> Only) {
         Judged.*Field = Verdict::Undecided;
   });
   return WasVisited ? Judged : Verdicts();
+}
+
+/// The search for faults is not repeated: run has told which there are.
+Contract Linter::contractOf(size_t Kernel) {
+  Contract Offered;
+  SmallVector<Property, 3> Wanted;
+  for (auto [Next, Field] : Properties)
+    if (Outcomes[Kernel].Hoped.*Field != Verdict::Fault)
+      Wanted.push_back(Next);
+  if (Outcomes[Kernel].IsAnalysed)
+    Walker->visitAsStated(*Source.kernels()[Kernel], [&](KernelFacts &Facts) {
+      Offered = Facts.contractFor(Wanted);
+    });
+  return Offered;
 }
 
 static void addSource(Reproducer &Shown, const Program &Source) {
@@ -316,8 +336,12 @@ Linted lint(const Task &Asked, const Profile &Device,
     });
     addSource(Found.Shown, State->source());
   }
-  return {std::move(Result), [State](size_t Kernel) {
-            return State->prove(Kernel, std::nullopt);
+  return {std::move(Result), [State, WantsContract = Settings.WantsContracts](
+                                 size_t Kernel, KernelReport Report) {
+            Report.Judged = State->prove(Kernel, std::nullopt);
+            if (WantsContract)
+              Report.Offered = State->contractOf(Kernel);
+            return Report;
           }};
 }
 

@@ -10,6 +10,8 @@ namespace clcheck {
 struct LintSettings {
   /// Proofs take time, and change no finding but those of "undecided".
   bool WantsVerdicts = false;
+  /// Only together with verdicts.
+  bool WantsContracts = false;
   bool WantsReasons = false;
   bool WantsReproducers = false;
   /// Whether to try the fixes that are offered only once the mended program has
@@ -23,10 +25,10 @@ struct LintSettings {
 struct Linted {
   /// Its verdicts are faults, or undecided.
   LintResult Result;
-  /// Gives one of its kernels the verdicts that take a proof. That comes apart,
-  /// so that a proof which never ends costs no finding. It owns the AST and the
-  /// IR, and is set if Result has kernels.
-  std::function<Verdicts(size_t Kernel)> Prove;
+  /// Gives one of its kernels its contract, and the verdicts that take a proof.
+  /// That comes apart, so that a proof which never ends costs no finding. It
+  /// owns the AST and the IR, and is set if Result has kernels.
+  std::function<KernelReport(size_t Kernel, KernelReport)> Prove;
 };
 
 /// Checks one program in this process: parses it, runs the rules, and merges

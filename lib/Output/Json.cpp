@@ -49,7 +49,16 @@ static void writeResources(json::OStream &Json, const ProgramReport &Entry) {
     });
 }
 
-static void writeProgram(json::OStream &Json, const ProgramReport &Entry) {
+static void writeContract(json::OStream &Json, const Contract &Offered) {
+  Json.attributeArray("assumes", [&] {
+    for (const Clause &Next : Offered.Assumes)
+      Json.value(jsonText(Next.Text));
+  });
+  Json.attribute("proves", jsonTexts(Offered.proves()));
+}
+
+static void writeProgram(json::OStream &Json, const ProgramReport &Entry,
+                         bool HasContracts) {
   Json.attribute("file", jsonText(displayPath(Entry.File)));
   if (!Entry.Variant.empty())
     Json.attribute("variant", jsonText(Entry.Variant));
@@ -77,6 +86,9 @@ static void writeProgram(json::OStream &Json, const ProgramReport &Entry) {
                          nameOf(Kernel.Judged.BarrierDivergence));
           Json.attribute("out-of-bounds", nameOf(Kernel.Judged.OutOfBounds));
         });
+        if (HasContracts)
+          Json.attributeObject("contract",
+                               [&] { writeContract(Json, Kernel.Offered); });
       });
   });
 }
@@ -95,7 +107,7 @@ void printJson(const Report &Outcome, raw_ostream &OS) {
     });
     Json.attributeArray("programs", [&] {
       for (const ProgramReport &Entry : Outcome.Programs)
-        Json.object([&] { writeProgram(Json, Entry); });
+        Json.object([&] { writeProgram(Json, Entry, Outcome.HasContracts); });
     });
     if (!Outcome.Runs.empty())
       Json.attribute("recordings",

@@ -4,6 +4,7 @@
 #include "Output/SummaryLine.h"
 #include "Support/Paths.h"
 #include "Support/Text.h"
+#include "Support/Wire.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Unicode.h"
 
@@ -20,6 +21,7 @@ public:
 
   void print();
   void printReasons();
+  void printContracts();
 
 private:
   void printLine(const Location &At, StringRef Label, raw_ostream::Colors Color,
@@ -117,6 +119,28 @@ void TextPrinter::printReasons() {
     printLine(Reason.At, "remark", raw_ostream::BLUE, Reason.Message);
 }
 
+void TextPrinter::printContracts() {
+  // Programs that share a kernel mostly have one contract for it.
+  std::set<std::string> Shown;
+  for (const ProgramReport &Entry : Outcome.Programs) {
+    for (const KernelReport &Kernel : Entry.Kernels) {
+      const Contract &Offered = Kernel.Offered;
+      if (!Outcome.HasContracts || Kernel.Analysis == Coverage::None ||
+          !Shown.insert(wire::encode(Kernel)).second)
+        continue;
+      std::string Promise = Offered.promise();
+      printLine(Kernel.At, "remark", raw_ostream::BLUE,
+                "kernel '" + Kernel.Name + "' " +
+                    (Entry.Variant.empty() ? "" : "(" + Entry.Variant + ") ") +
+                    (Promise.empty() ? "has no contract" : Promise));
+      for (const std::string &Line : Offered.lines())
+        OS << "    " << printable(Line) << '\n';
+      for (const Note &Limit : Offered.Limits)
+        printLine(Limit.At, "note", raw_ostream::CYAN, Limit.Message);
+    }
+  }
+}
+
 void TextPrinter::print() {
   for (const Finding &Found : Outcome.Findings) {
     printLine(Found.At, nameOf(Found.Level),
@@ -140,6 +164,7 @@ void TextPrinter::print() {
                   Build.speaker() + " says: " + Remark);
   }
   printReasons();
+  printContracts();
   printResources(Outcome, OS);
   printRuns(Outcome, OS);
   printGaps();
@@ -167,6 +192,10 @@ void printOrigins(const Report &Outcome, raw_ostream &OS) {
 
 void printReasons(const Report &Outcome, raw_ostream &OS) {
   TextPrinter(Outcome, /*ShowsAllGaps=*/false, OS).printReasons();
+}
+
+void printContracts(const Report &Outcome, raw_ostream &OS) {
+  TextPrinter(Outcome, /*ShowsAllGaps=*/false, OS).printContracts();
 }
 
 void printText(const Report &Outcome, bool ShowsAllGaps, raw_ostream &OS) {

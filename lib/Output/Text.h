@@ -13,8 +13,10 @@ void printOrigins(const Report &Outcome, llvm::raw_ostream &OS);
 /// enabled.
 void printText(const Report &Outcome, bool ShowsAllGaps, llvm::raw_ostream &OS);
 
-/// What --why adds to the text report, to go beside another format.
+/// What --why and --contracts add to the text report, to go beside another
+/// format.
 void printReasons(const Report &Outcome, llvm::raw_ostream &OS);
+void printContracts(const Report &Outcome, llvm::raw_ostream &OS);
 
 } // namespace clcheck
 

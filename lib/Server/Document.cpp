@@ -83,6 +83,7 @@ Document::collect(std::unique_ptr<ChildProcess> &Job) {
     return json::Array{troubleDiagnostic("the check " + Ended)};
   }
   Actions = std::move(*cantFail(json::parse(Reply->Actions)).getAsArray());
+  KernelLines = Reply->KernelLines;
   // While the file does not compile, what was known of its kernels is kept.
   if (!Reply->CleanKernels.empty())
     CleanKernels = {Reply->CleanKernels.begin(), Reply->CleanKernels.end()};

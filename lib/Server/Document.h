@@ -50,6 +50,11 @@ public:
   /// The code actions of the last result.
   const llvm::json::Array &actions() const { return Actions; }
 
+  /// Whether the last result has a kernel's name on the line, counted from 1.
+  bool hasKernelOn(int64_t Line) const {
+    return llvm::is_contained(KernelLines, Line);
+  }
+
   /// Empty when nothing runs, not even a check that is being wound up.
   llvm::SmallVector<ChildProcess *> children();
 
@@ -66,6 +71,7 @@ private:
   std::unique_ptr<ChildProcess> Linting, Building;
   std::vector<std::unique_ptr<ChildProcess>> Ending;
   llvm::json::Array Actions;
+  std::vector<unsigned> KernelLines;
   std::map<std::string, std::string> Stamps;
   std::set<uint64_t> CleanKernels;
 };

@@ -33,6 +33,10 @@ CheckReply checkDocument(const std::string &File, Snapshot Now) {
                    formatv("{0}", json::Value(std::move(Shown.Actions))),
                    Project.files().placesThatGovern(File),
                    {Outcome.CleanKernels.begin(), Outcome.CleanKernels.end()}};
+  for (const ProgramReport &Entry : Outcome.Programs)
+    for (const KernelReport &Kernel : Entry.Kernels)
+      if (realPath(Kernel.At.File) == realPath(File))
+        Reply.KernelLines.push_back(Kernel.At.Line);
   for (const std::string &Input :
        concat<const std::string>(Outcome.Inputs, Outcome.Sought))
     Reply.Inputs.push_back(realPath(Input));

@@ -27,8 +27,12 @@ struct CheckReply {
   /// The real paths that the result depends on, existing or not.
   std::vector<std::string> Inputs;
   std::vector<uint64_t> CleanKernels;
+  /// The lines of the document that have a kernel's name.
+  std::vector<unsigned> KernelLines;
 
-  auto fields() { return std::tie(Diagnostics, Actions, Inputs, CleanKernels); }
+  auto fields() {
+    return std::tie(Diagnostics, Actions, Inputs, CleanKernels, KernelLines);
+  }
 };
 
 CheckReply checkDocument(const std::string &File, Snapshot Now);

@@ -1,5 +1,6 @@
 #include "Server/Messages.h"
 #include "Server/Positions.h"
+#include "Server/Queries.h"
 
 using namespace llvm;
 
@@ -22,7 +23,8 @@ json::Value capabilities(const Client &Editor) {
       {"documentSymbolProvider", true}};
   if (Editor.TakesActionLiterals)
     Offered["codeActionProvider"] = json::Object{
-        {"codeActionKinds", json::Array{"quickfix", "source.fixAll.clcheck"}}};
+        {"codeActionKinds",
+         json::Array{"quickfix", ContractActionKind, "source.fixAll.clcheck"}}};
   else
     Offered["executeCommandProvider"] =
         json::Object{{"commands", json::Array{ApplyEditCommand}}};

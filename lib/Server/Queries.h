@@ -27,6 +27,11 @@ llvm::json::Value hoverAt(const Question &Asked);
 llvm::json::Value definitionAt(const Question &Asked);
 llvm::json::Value symbolsIn(const Question &Asked);
 
+inline constexpr llvm::StringLiteral ContractActionKind = "refactor.rewrite";
+/// The code action that writes down the contract of the kernel whose name is on
+/// that line, if it has conditions that are not stated yet.
+llvm::json::Value contractActionsAt(const Question &Asked);
+
 } // namespace clcheck
 
 #endif

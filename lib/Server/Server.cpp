@@ -35,9 +35,10 @@ private:
   struct Request {
     json::Value Id;
     std::string Uri;
-    /// Null for code actions, which wait for the document's check.
+    /// Code actions have none while they wait for the document's check.
     std::unique_ptr<ChildProcess> Job;
     json::Object Parameters;
+    bool WantsActions = false;
   };
 
   void send(json::Object Message);
@@ -62,6 +63,8 @@ private:
   void startChecks();
   void advance();
   bool advance(Request &Pending);
+  /// False if it has to refuse the request.
+  bool startJob(Request &Pending, Answerer Ask, size_t Offset);
   Snapshot snapshot() const;
   SmallVector<ChildProcess *> children();
 
@@ -139,9 +142,24 @@ void Server::applyEdit(const json::Value &Id, const json::Object &Command) {
   reply(Id, nullptr);
 }
 
+bool Server::startJob(Request &Pending, Answerer Ask, size_t Offset) {
+  constexpr std::chrono::seconds TimeLimit{30};
+  const Document &About = *Documents.at(Pending.Uri);
+  auto Work = [&](int Socket) {
+    limitResources();
+    wire::send(Socket, formatv("{0}", answer(Ask, About.file(), About.text(),
+                                             Offset, snapshot())));
+  };
+  if (Error Failed = ChildProcess::start(Work).moveInto(Pending.Job)) {
+    refuse(Pending.Id, ErrorCode::RequestFailed, toString(std::move(Failed)));
+    return false;
+  }
+  Pending.Job->expectMessageWithin(TimeLimit);
+  return true;
+}
+
 void Server::handleRequest(StringRef Method, const json::Value &Id,
                            json::Object Parameters) {
-  constexpr std::chrono::seconds TimeLimit{30};
   if (Reached == Stage::New && Method != "initialize")
     return refuse(Id, ErrorCode::ServerNotInitialized,
                   "'initialize' must come first");
@@ -180,23 +198,15 @@ void Server::handleRequest(StringRef Method, const json::Value &Id,
   if (Open == Documents.end())
     return refuse(Id, ErrorCode::InvalidParams, "the document is not open");
   const Document &About = *Open->second;
-  Request Pending{Id, About.uri()};
+  Request Pending{.Id = Id, .Uri = About.uri(), .WantsActions = !Ask};
   if (Ask) {
     std::optional<size_t> Offset =
         offsetOf(About.text(), Parameters.get("position"));
     if (!Offset && Ask != symbolsIn)
       return refuse(Id, ErrorCode::InvalidParams,
                     "the position is missing or malformed");
-    if (Error Failed =
-            ChildProcess::start([&](int Socket) {
-              limitResources();
-              wire::send(
-                  Socket,
-                  formatv("{0}", answer(Ask, About.file(), About.text(),
-                                        Offset.value_or(0), snapshot())));
-            }).moveInto(Pending.Job))
-      return refuse(Id, ErrorCode::RequestFailed, toString(std::move(Failed)));
-    Pending.Job->expectMessageWithin(TimeLimit);
+    if (!startJob(Pending, Ask, Offset.value_or(0)))
+      return;
   }
   Pending.Parameters = std::move(Parameters);
   Requests.push_back(std::move(Pending));
@@ -265,7 +275,7 @@ void Server::handleNotification(StringRef Method,
     // A completion still fits the word that is being typed.
     refuseWhere(
         [&](const Request &Pending) {
-          return Pending.Uri == Uri && !Pending.Job;
+          return Pending.Uri == Uri && Pending.WantsActions;
         },
         ErrorCode::ContentModified, "the document has changed");
     changed(*Open->second, /*WantsBuild=*/false);
@@ -317,18 +327,34 @@ void Server::readInput() {
 
 /// True once it is answered.
 bool Server::advance(Request &Pending) {
+  const Document &About = *Documents.at(Pending.Uri);
+  auto ReplyWithActions = [&](json::Array More) {
+    More.insert(More.begin(), About.actions().begin(), About.actions().end());
+    reply(Pending.Id, actionsIn(More, Pending.Parameters, Given.Editor));
+  };
   if (!Pending.Job) {
-    const Document &About = *Documents.at(Pending.Uri);
-    if (About.isCurrent())
-      reply(Pending.Id,
-            actionsIn(About.actions(), Pending.Parameters, Given.Editor));
-    return About.isCurrent();
+    if (!About.isCurrent())
+      return false;
+    // A contract takes proofs, so it is sought only on a kernel's own line.
+    const json::Object &Range = fieldOf(Pending.Parameters, "range");
+    if (std::optional<size_t> Offset =
+            offsetOf(About.text(), Range.get("start"));
+        Offset &&
+        About.hasKernelOn(
+            fieldOf(Range, "start").getInteger("line").value_or(0) + 1))
+      return !startJob(Pending, contractActionsAt, *Offset);
+    ReplyWithActions({});
+    return true;
   }
   std::optional<std::string> Message = Pending.Job->takeMessage();
   if (!Message && Pending.Job->howItEnded().empty())
     return false;
-  if (std::optional<json::Value> Result =
-          expectedToOptional(json::parse(Message.value_or(""))))
+  std::optional<json::Value> Result =
+      expectedToOptional(json::parse(Message.value_or("")));
+  if (Pending.WantsActions)
+    ReplyWithActions(Result && Result->getAsArray() ? *Result->getAsArray()
+                                                    : json::Array());
+  else if (Result)
     reply(Pending.Id, std::move(*Result));
   else
     refuse(Pending.Id, ErrorCode::RequestFailed,

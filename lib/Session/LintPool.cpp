@@ -19,7 +19,8 @@ void LintPool::start(size_t Program) {
     wire::send(Socket, wire::encode(Done.Result));
     if (Settings.WantsVerdicts)
       for (size_t Kernel = 0; Kernel < Done.Result.Kernels.size(); ++Kernel)
-        wire::send(Socket, wire::encode(Done.Prove(Kernel)));
+        wire::send(Socket, wire::encode(Done.Prove(
+                               Kernel, Done.Result.Kernels[Kernel])));
   };
   Running.start({Body, std::bind_front(&LintPool::receive, this, Program)});
 }
@@ -36,12 +37,13 @@ bool LintPool::receive(size_t Program, Expected<std::string> Said) {
     }
     return false;
   }
-  if (HasFindings)
-    Result.Kernels[Proved++].Judged =
-        wire::decode<Verdicts>(*Said).value_or(Verdicts());
-  else
+  if (HasFindings) {
+    KernelReport &Kernel = Result.Kernels[Proved++];
+    Kernel = wire::decode<KernelReport>(*Said).value_or(Kernel);
+  } else {
     Result = wire::decode<LintResult>(*Said).value_or(
         LintResult{.Trouble = "lint sent a damaged result"});
+  }
   if (Settings.WantsVerdicts && Proved < Result.Kernels.size())
     Is = State::Proving;
   else if (Cache)

@@ -37,8 +37,11 @@ CheckedProgram relocate(CheckedProgram Checked, const TextMap &Places) {
     Places.move(Next.At);
   for (Note &Reason : Linted.Reasons)
     Places.move(Reason.At);
-  for (KernelReport &Kernel : Linted.Kernels)
+  for (KernelReport &Kernel : Linted.Kernels) {
     Places.move(Kernel.At);
+    for (Note &Limit : Kernel.Offered.Limits)
+      Places.move(Limit.At);
+  }
   for (Suppression &Comment : Linted.Suppressions) {
     Places.move(Comment.At);
     move(Comment.Covers, Places);

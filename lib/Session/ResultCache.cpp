@@ -114,8 +114,9 @@ std::string ResultCache::keyOfLint(const Task &Asked, const Profile &Device,
   if (Asked.Recorded)
     Key.add(*Asked.Recorded);
   return Key
-      .add(Settings.WantsVerdicts, Settings.WantsReasons,
-           Settings.WantsReproducers, Settings.WantsTrialFixes)
+      .add(Settings.WantsVerdicts, Settings.WantsContracts,
+           Settings.WantsReasons, Settings.WantsReproducers,
+           Settings.WantsTrialFixes)
       .add(Identity, Asked.Checks.Kernel, Asked.Facts.spelled(),
            join(Asked.Checks.Rules.names(), ","))
       .add(Device.Name, Device.DeviceVersion, join(Device.Capabilities, " "),

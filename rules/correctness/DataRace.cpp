@@ -246,8 +246,9 @@ public:
       if (any_of(Reported, Covers))
         continue;
       Reported.push_back(&Seen);
-      RaceReport(*Shown, Kernel).report(Report).Shown =
-          Kernel.reproducerOf(*Shown);
+      Finding &Found = RaceReport(*Shown, Kernel).report(Report);
+      Found.Shown = Kernel.reproducerOf(*Shown);
+      Kernel.noteBrokenCondition(Found, Property::RaceFree, *Seen.Object);
     }
   }
 };

@@ -27,6 +27,7 @@ public:
       if (const Variable *Declared = Seen.Object->Declared;
           Declared && Seen.Object->Size)
         Found.note(Declared->At, "'{0}' is declared here", Declared->Name);
+      Kernel.noteBrokenCondition(Found, Property::InBounds, *Seen.Object);
     }
   }
 

@@ -216,6 +216,24 @@ class Actions(Conversation):
         (action,) = self.actions(1, only=["source.fixAll"])
         self.assertEqual(applied(self.TEXT, action), "static " + self.TEXT.replace("0.9", "0.9f"))
 
+    def test_a_written_contract_keeps_the_kernel_proved(self):
+        text = (
+            "/// Fills rows.\r\nkernel\r\nvoid k(global int *a, int w, int pitch) {\r\n"
+            "  int x = get_global_id(0);\r\n  if (x < w) a[get_global_id(1) * pitch + x] = x;\r\n}"
+        )
+        client = self.start("--strict")
+        client.open("k.cl", text)
+        self.assertEqual({found["code"] for found in client.diagnostics("k.cl")}, {"undecided"})
+        self.assertEqual(self.actions(3, only=["refactor"]), [])
+        (action,) = self.actions(2, only=["refactor"])
+        written = applied(text, action)
+        self.assertRegex(written, r'^/// Fills rows.\r\n(// clcheck: assume=".*"\r\n)+kernel\r\n')
+        client.change("k.cl", written)
+        self.assertEqual(client.diagnostics("k.cl"), [])
+        self.assertEqual(self.actions(written.count("\n") - 3, only=["refactor"]), [])
+        client.change("k.cl", written.replace("x < w", "x <= w"))
+        self.assertTrue(client.diagnostics("k.cl"))
+
     def test_a_bom_in_the_buffer_counts_as_a_column(self):
         text = "\ufeffkernel void k(global float *a) { *a *= 0.9; }"
         self.start().open("k.cl", text)
@@ -283,6 +301,12 @@ class Services(Conversation):
         text = self.hover(RACY.replace(" k(", " $k(").replace("{", "{ local int u[4]; u[0] = 0;"))
         for part in "data-race: fault", "barrier-divergence: proved", "16 bytes, plus `t`":
             self.assertIn(part, text)
+
+    def test_hover_shows_the_contract(self):
+        self.start()
+        text = self.hover("kernel void $k(global int *a) { a[get_global_id(0)] = 1; }")
+        self.assertIn("contract: it has no race, divergent barrier or overrun if", text)
+        self.assertIn("`len(a) >= global_size(0)`", text)
 
     def test_hover_says_what_was_not_analysed(self):
         self.start()

@@ -1,5 +1,6 @@
 """pages.py ROOT checks that each rule has its page and its test, and runs the
-page's examples. An example's first line may be "// clcheck OPTIONS"."""
+page's examples. An example's first line may be "// clcheck OPTIONS", or "// clcheck record"
+for an application."""
 
 import json
 import re
@@ -9,6 +10,7 @@ import tempfile
 from pathlib import Path
 
 HOST_HEADERS = "#include <CL/cl.h>\n#include <stdio.h>\n#include <stdlib.h>\n"
+RECORDED = "// clcheck record"
 
 
 def clcheck(*arguments, source=None):
@@ -17,7 +19,19 @@ def clcheck(*arguments, source=None):
     return done.stdout
 
 
+def rules_recorded(example):
+    with tempfile.TemporaryDirectory() as folder:
+        command = ["clang", "-w", "-xc", "-", "-lOpenCL", f"-o{folder}/app"]
+        subprocess.run(command, input=HOST_HEADERS + example, text=True, check=True)
+        report = Path(folder, "report.json")
+        clcheck("record", "--format=json", f"--output={report}", "-o", f"{folder}/recording",
+                "--", f"{folder}/app")
+        return {finding["rule"] for finding in json.loads(report.read_text())["findings"]}
+
+
 def rules_reported(rule, example):
+    if example.startswith(RECORDED):
+        return rules_recorded(example)
     stated = re.match(r"// clcheck (.*)", example)
     options = stated[1].split() if stated else []
     if not rule.startswith("build-"):
@@ -38,7 +52,9 @@ for rule in rules:
     bad, good = re.findall(r"```c\n(.*?)```", page, re.DOTALL)
     assert rules_reported(rule, bad) == {rule}, f"{rule}: bad example"
     assert not rules_reported(rule, good), f"{rule}: good example"
-    if rule.startswith(("build-", "compile-")):
+    if bad.startswith(RECORDED):
+        assert (root / f"test/record/{rule}.test").exists()
+    if rule.startswith(("build-", "compile-")) or bad.startswith(RECORDED):
         continue
     ending, start = ("c", r"(?:void|int|cl_\w+) \w+\(") if "host-" in rule else ("cl", "kernel ")
     tests = (root / f"test/rules/{rule}.{ending}").read_text()

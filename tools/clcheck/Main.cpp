@@ -99,8 +99,11 @@ static ExitStatus conclude(const Options &Given, Report Outcome,
     if (Error Failed =
             writeReproducers(Outcome.Findings, Given.ReproducerFolder))
       Outcome.Troubles.push_back(toString(std::move(Failed)));
+  Outcome.HasContracts = Given.Running.Lint.WantsContracts;
   if (Given.Style != Format::Text)
     printReasons(Outcome, errs());
+  if (Given.Style != Format::Text && Given.Style != Format::Json)
+    printContracts(Outcome, errs());
   if (Given.IsVerbose)
     printOrigins(Outcome, errs());
   if (!Outcome.NotBuilt.empty())

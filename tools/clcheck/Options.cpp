@@ -181,6 +181,9 @@ static Error apply(const Arg &Given, Options &Result) {
   case OPT_fix:
     Result.Fixes = true;
     break;
+  case OPT_contracts:
+    Result.Running.Lint.WantsContracts = true;
+    break;
   case OPT_why:
     Result.Running.Lint.WantsReasons = true;
     break;
@@ -331,7 +334,8 @@ Expected<Options> parseOptions(ArrayRef<const char *> Arguments) {
   for (const Arg *Given : Parsed)
     if (Error Bad = apply(*Given, Result))
       return Bad;
-  Result.Running.Lint.WantsVerdicts = Result.Style == Format::Json;
+  Result.Running.Lint.WantsVerdicts =
+      Result.Style == Format::Json || Result.Running.Lint.WantsContracts;
 
   Result.Action = commandOf(Parsed);
   Result.Running.Lint.WantsTrialFixes =

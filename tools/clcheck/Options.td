@@ -68,6 +68,8 @@ defm format : Valued<"format", "FORMAT", output_group, "text (default), json, sa
 defm color : Valued<"color", "WHEN", output_group, "auto (default), always or never">;
 defm fail_on : Valued<"fail-on", "LEVEL", output_group,
   "Exit with 1 on a warning (default), only on an\nerror, or on a gap as well">;
+def contracts : Flag<["--"], "contracts">, Group<output_group>,
+  HelpText<"Say under which conditions each kernel has no\nrace, divergent barrier or overrun">;
 def why : Flag<["--"], "why">, Group<output_group>,
   HelpText<"Say why each barrier or access that might fail\nis not reported">;
 defm repro : Valued<"repro", "DIR", output_group,

@@ -85,7 +85,7 @@ std::optional<Verdict> KernelFacts::verdictOfSearch(Property Wanted) {
 }
 
 bool KernelFacts::prove(Property Wanted) {
-  return Proofs.obstacles(Wanted, Prover::Effort::FirstObstacle).empty();
+  return Proofs.prove(Wanted, Prover::Goal::FirstObstacle).Obstacles.empty();
 }
 
 Verdict KernelFacts::verdict(Property Wanted) {
@@ -97,7 +97,35 @@ Verdict KernelFacts::verdict(Property Wanted) {
 std::vector<Obstacle> KernelFacts::obstacles(Property Wanted) {
   if (verdictOfSearch(Wanted) == Verdict::Fault)
     return {};
-  return Proofs.obstacles(Wanted, Prover::Effort::AllObstacles);
+  return Proofs.prove(Wanted, Prover::Goal::AllObstacles).Obstacles;
+}
+
+const Contract &KernelFacts::contract() {
+  if (Offered)
+    return *Offered;
+  SmallVector<Property, 3> Wanted = {Property::RaceFree, Property::Convergent,
+                                     Property::InBounds};
+  erase_if(Wanted, [&](Property Next) {
+    return verdictOfSearch(Next) == Verdict::Fault;
+  });
+  return Offered.emplace(contractFor(Wanted));
+}
+
+void KernelFacts::noteBrokenCondition(Finding &Found, Property Violated,
+                                      const MemoryObject &Object) {
+  auto [Entry, IsNew] = Broken.try_emplace(Violated);
+  if (IsNew)
+    Entry->second = brokenClauses(Model, Violated);
+  // A length is about its own buffer alone, and says most.
+  for (const Clause &Next : reverse(Entry->second)) {
+    if (Next.About == Clause::Topic::Length &&
+        !(Object.Declared &&
+          StringRef(Next.Text).contains("len(" + Object.Declared->Name + ")")))
+      continue;
+    Found.note(Model.Kernel.At, "the launch breaks the kernel's condition {0}",
+               Next.Text);
+    return;
+  }
 }
 
 static std::string whyNotFollowed(const CallBase &Call) {

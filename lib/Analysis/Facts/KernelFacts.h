@@ -1,8 +1,8 @@
 #ifndef CLCHECK_ANALYSIS_FACTS_KERNELFACTS_H
 #define CLCHECK_ANALYSIS_FACTS_KERNELFACTS_H
 
+#include "Analysis/Facts/Contracts.h"
 #include "Analysis/Facts/Narrator.h"
-#include "Analysis/Proof/Prover.h"
 #include "Analysis/Witness/Suspects.h"
 #include "Core/Gap.h"
 #include "Core/KernelReport.h"
@@ -40,6 +40,17 @@ public:
   /// proved, or has a fault.
   std::vector<Obstacle> obstacles(Property Wanted);
 
+  /// It leaves out the properties that have a fault.
+  const Contract &contract();
+  /// For one who knows that these properties have none.
+  Contract contractFor(llvm::ArrayRef<Property> Wanted) {
+    return clcheck::contractFor(Model, Proofs, Wanted);
+  }
+  /// Adds a note with the condition of the kernel's contract that the stated
+  /// launch breaks, if there is one that bears on a fault at this object.
+  void noteBrokenCondition(Finding &Found, Property Violated,
+                           const MemoryObject &Object);
+
   /// Anything could be proved of such a kernel.
   bool assumesTheImpossible() { return Proofs.hasContradiction(); }
 
@@ -57,6 +68,8 @@ private:
   Prover Proofs{Model};
   std::map<Part, SearchResult> Searched;
   std::set<FaultKind> Asked;
+  std::optional<Contract> Offered;
+  std::map<Property, std::vector<Clause>> Broken;
   bool WantsReproducers = false;
 };
 

@@ -11,18 +11,23 @@ static bool isGroupBarrier(const Instruction &Step) {
          !builtinOf(*Call).IsSubGroup;
 }
 
-bool isBarrierFor(const Instruction &Step, Fence Needed) {
-  const auto *Flags = isGroupBarrier(Step)
-                          ? dyn_cast<ConstantInt>(Step.getOperand(0))
-                          : nullptr;
+static bool hasFence(const Instruction &Barrier, Fence Needed) {
+  const auto *Flags = dyn_cast<ConstantInt>(Barrier.getOperand(0));
   return Flags && (Flags->getZExtValue() & Needed);
 }
 
-Phases::Phases(const ControlFlow &Flow, const Accesses &Memory, Fence Needed)
+bool isBarrierFor(const Instruction &Step, Fence Needed) {
+  return isGroupBarrier(Step) && hasFence(Step, Needed);
+}
+
+Phases::Phases(const ControlFlow &Flow, const Accesses &Memory, Fence Needed,
+               bool CountsSubGroups)
     : Paths(Memory.all().size()) {
   SmallVector<const Instruction *> Starts = {nullptr};
   for (const CallBase *Call : Memory.collectives()) {
-    if (!isBarrierFor(*Call, Needed))
+    Builtin Called = builtinOf(*Call);
+    if (Called.Kind != CallKind::Barrier || !hasFence(*Call, Needed) ||
+        (Called.IsSubGroup && !CountsSubGroups))
       continue;
     Starts.push_back(Call);
     Barriers.insert(Call);

@@ -31,7 +31,9 @@ struct PhasePath {
 /// of a group can race only within the same run of the same stretch.
 class Phases {
 public:
-  Phases(const ControlFlow &Flow, const Accesses &Memory, Fence Needed);
+  /// With CountsSubGroups, they are the phases of one sub-group.
+  Phases(const ControlFlow &Flow, const Accesses &Memory, Fence Needed,
+         bool CountsSubGroups);
 
   llvm::ArrayRef<PhasePath> pathsTo(const Access &Made) const {
     return Paths[Made.Id];

@@ -8,6 +8,7 @@
 //   Excuses          when a launch that does not fail excuses one that does
 //   CallersData      what the contents of buffers are trusted to prevent
 //   CallersOperands  the same for divisors, shift counts, products, alignment
+//   CallersDuties    what a contract may ask of the caller
 
 #include "Analysis/Kernel/KernelModel.h"
 

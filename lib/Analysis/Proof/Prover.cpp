@@ -1,6 +1,9 @@
 #include "Analysis/Proof/Prover.h"
+#include "Analysis/Policy/LaunchShape.h"
+#include "Analysis/Proof/ProveBounds.h"
+#include "Analysis/Proof/ProveRaces.h"
 #include "Analysis/Simulation/Slice.h"
-#include "Analysis/Witness/Suspects.h"
+#include "Solver/Solver.h"
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/Analysis/CFG.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -9,213 +12,369 @@ using namespace llvm;
 
 namespace clcheck {
 
-using Op = Solver::Op;
+using Reason = Obstacle::Reason;
 
-Prover::Engine *Prover::engine() {
-  if (!Started) {
-    Started.emplace();
-    if (std::optional<std::unique_ptr<Solver>> Logic =
-            expectedToOptional(Solver::start())) {
-      Solver &Shared = **Logic;
-      Started = std::make_unique<Engine>(Engine{
-          std::move(*Logic), {Model, Shared, "one."}, {Model, Shared, "two."}});
-    }
-  }
-  return Started->get();
+/// For one property of one kernel.
+static constexpr int64_t StepsPerProof = 900'000;
+
+/// What the cheap analyses leave to be proved.
+struct Prover::Survey {
+  /// A value that all work-items which make a call must agree on.
+  struct Agreement {
+    const Value *Of;
+    Block In;
+    const CallBase *Call;
+    /// Null for an argument.
+    const Instruction *Branch;
+  };
+
+  explicit Survey(const KernelModel &Model);
+
+  LaunchShape Shape;
+  bool HasGroups;
+  /// These stand in the way of every proof.
+  std::vector<Obstacle> Unmodelled;
+  std::vector<Agreement> Agreements;
+  /// Those that two work-items may race on, global memory first.
+  std::vector<const MemoryObject *> Contended;
+};
+
+static bool mayConflict(const Access &First, const Access &Second,
+                        const MemoryObject &Object) {
+  return (First.writes() || Second.writes()) &&
+         std::min(First.Scope, Second.Scope) < Object.sharedWithin();
 }
 
-Prover::Outcome Prover::refute(Term Bad,
-                               std::initializer_list<const Value *> Inputs) {
-  switch (engine()->Logic->canHold(Bad)) {
-  case Solver::Answer::Never:
-    return std::nullopt;
-  case Solver::Answer::GaveUp:
-    return Reason::TooHard;
-  case Solver::Answer::Possibly:
-    break;
-  }
-  return any_of(
-             Inputs,
-             [&](const Value *Input) { return Input && Model.Data.on(*Input); })
-             ? Reason::DependsOnData
-             : Reason::Unconstrained;
-}
-
-bool Prover::isReducible() const {
+Prover::Survey::Survey(const KernelModel &Model)
+    : Shape(Model), HasGroups(Shape.dependsOnGroups()) {
+  const Accesses &Memory = Model.Memory;
+  for (const CallBase *Call : Memory.opaqueCalls())
+    Unmodelled.push_back({Reason::OpaqueCall, Call});
   ReversePostOrderTraversal<const Function *> Blocks(&Model.Kernel.Body);
-  return !containsIrreducibleCFG<Block>(Blocks, Model.Flow.Loops);
-}
+  if (containsIrreducibleCFG<Block>(Blocks, Model.Flow.Loops))
+    Unmodelled.push_back({Reason::IrreducibleLoop,
+                          Model.Flow.blocks().front()->getTerminator()});
 
-bool Prover::hasContradiction() {
-  // Blocks that every work-item runs.
-  Block Last = Model.Kernel.Facts.Assumptions.empty()
-                   ? nullptr
-                   : Model.Flow.blocks().front();
-  for (Block Member = Model.Flow.blocks().front(); Member;
-       Member = Model.Flow.rejoinOf(Member))
-    if (any_of(*Member, IsaPred<AssumeInst>))
-      Last = Member;
-  return Last && isReducible() && engine() &&
-         engine()->Logic->canHold(engine()->One.isAt(Last)) ==
-             Solver::Answer::Never;
-}
-
-Prover::Outcome Prover::proveInBounds(const Access &Made,
-                                      const MemoryObject *&Blamed) {
-  if (Made.Coordinate || Model.Bounds.isInBounds(Made))
-    return std::nullopt;
-  if (!Made.IsResolved)
-    return Reason::UnknownPointer;
-  for (const MemoryObject *Object : Made.Objects) {
-    Blamed = Object;
-    if (!Object->hasLength())
-      return Reason::UnknownLength;
-  }
-  if (!engine())
-    return Reason::NoSolver;
-  auto &[Logic, Item, Unused] = *engine();
-  Term Start =
-      Logic->resize(Item.offsetOf(*Made.Pointer), SizeWidth, /*IsSigned=*/true);
-  Term End =
-      Logic->apply(Op::Add, Start, Logic->resize(Item.spanOf(Made), SizeWidth));
-  SmallVector<Term> Inside;
-  SmallVector<Term> Sensible;
-  for (const MemoryObject *Object : Made.Objects) {
-    Term Size = Item.sizeOf(*Object);
-    Sensible.push_back(
-        Logic->apply(Op::SLessEqual, Logic->number(0, SizeWidth), Size));
-    Inside.push_back(Logic->all(
-        {Logic->equal(Item.objectOf(*Made.Pointer),
-                      Logic->number(Object->Id, ObjectIdWidth)),
-         Logic->apply(Op::SLessEqual, Logic->number(0, SizeWidth), Start),
-         Logic->apply(Op::SLessEqual, End, Size)}));
-  }
-  SmallVector<Term> Fine = {Logic->any(Inside)};
-  for (const Subscript &Level : Made.Subscripts)
-    Fine.push_back(Logic->apply(
-        Op::ULess,
-        Logic->resize(Item.value(*Level.Index), 64, /*IsSigned=*/true),
-        Logic->number(Level.Length)));
-  return refute(Logic->all({Item.isAt(Made.block()), Logic->all(Sensible),
-                            Logic->negate(Logic->all(Fine))}),
-                {Made.Pointer, Made.Count});
-}
-
-/// Whether two work-items of a group that get to a block in the same passes
-/// compute the same value there.
-Prover::Outcome Prover::proveAgreement(const Value &Computed, Block In) {
-  if (auto Known = Agreements.find({&Computed, In}); Known != Agreements.end())
-    return Known->second;
-  if (!engine())
-    return Reason::NoSolver;
-  auto &[Logic, One, Two] = *engine();
-  SmallVector<Term> Bad = {
-      Logic->negate(Logic->equal(One.value(Computed), Two.value(Computed))),
-      One.isAt(In), Two.isAt(In), One.shares(Query::GroupId, Two)};
-  for (const Loop *Around = Model.Flow.Loops.getLoopFor(In); Around;
-       Around = Around->getParentLoop())
-    Bad.push_back(Logic->equal(One.passOf(*Around), Two.passOf(*Around)));
-  return Agreements[{&Computed, In}] = refute(Logic->all(Bad), {&Computed});
-}
-
-/// Work-items first part at some branch that both reach in the same passes. If
-/// no branch above the call can be that one, they never part.
-std::optional<Obstacle> Prover::proveConvergent(const CallBase &Call) {
-  Spread Tolerated = toleratedBy(Call);
-  if (Model.Uniform.ofRunning(Call.getParent()) > Tolerated)
-    for (Block Branching : Model.Flow.blocks())
-      if (Model.Uniform.of(*Branching->getTerminator()) > Tolerated &&
-          is_contained(Model.Flow.regionOf(Branching), Call.getParent()))
-        if (Outcome Failed = proveAgreement(*conditionOf(Branching), Branching))
-          return Obstacle{*Failed, &Call, Branching->getTerminator()};
-  for (unsigned Index : sharedArguments(Call))
-    if (const Value &Passed = *Call.getArgOperand(Index);
-        Model.Uniform.of(Passed) > Tolerated)
-      if (Outcome Failed = proveAgreement(Passed, Call.getParent()))
-        return Obstacle{*Failed, &Call};
-  return std::nullopt;
-}
-
-void Prover::addDivergences(Effort Spent, std::vector<Obstacle> &Into) {
-  for (const CallBase *Call : Model.Memory.collectives()) {
-    if (Spent == Effort::FirstObstacle && !Into.empty())
-      return;
-    if (std::optional<Obstacle> Found = proveConvergent(*Call))
-      if (!Found->Other || none_of(Into, [&](const Obstacle &Known) {
-            return Known.Other == Found->Other;
+  for (AddressSpace Space : {AddressSpace::Global, AddressSpace::Local})
+    for (const MemoryObject &Object : Memory.objects())
+      if (Object.Space == Space && Object.IsWritten &&
+          any_of(Memory.to(Object), [&](const Access *Made) {
+            return Made->Scope < Object.sharedWithin();
           }))
-        Into.push_back(*Found);
+        Contended.push_back(&Object);
+  HasGroups |= any_of(Memory.objects(), [](const MemoryObject &Object) {
+    return Object.Space == AddressSpace::Local;
+  });
+
+  // Work-items first part at some branch that both reach in the same passes. If
+  // no branch above a call can be that one, they never part.
+  for (const CallBase *Call : Memory.collectives()) {
+    Spread Tolerated = toleratedBy(*Call);
+    if (Model.Uniform.ofRunning(Call->getParent()) > Tolerated)
+      for (Block Branching : Model.Flow.blocks())
+        if (Model.Uniform.of(*Branching->getTerminator()) > Tolerated &&
+            is_contained(Model.Flow.regionOf(Branching), Call->getParent()) &&
+            none_of(Agreements, [&](const Agreement &Known) {
+              return Known.Branch == Branching->getTerminator() &&
+                     toleratedBy(*Known.Call) == Tolerated;
+            }))
+          Agreements.push_back({conditionOf(Branching), Branching, Call,
+                                Branching->getTerminator()});
+    for (unsigned Index : sharedArguments(*Call))
+      if (const Value *Passed = Call->getArgOperand(Index);
+          Model.Uniform.of(*Passed) > Tolerated)
+        Agreements.push_back({Passed, Call->getParent(), Call, nullptr});
+  }
+}
+
+/// The work on one property.
+class Prover::Attempt {
+public:
+  Attempt(const KernelModel &Model, const Survey &Open, Goal Sought,
+          ArrayRef<FactExpression> Further, bool MayUseBits)
+      : Effort{.Work = {StepsPerProof},
+               .MayAssume = Sought == Goal::Conditions,
+               .MayUseBits = MayUseBits},
+        Model(Model), Open(Open), Sought(Sought), Further(Further) {}
+
+  Result run(Property Wanted);
+  /// Encodes the kernel until all that Encode asks for is justified. False if
+  /// the budget ends first.
+  bool settle(function_ref<void()> Encode);
+  /// With nothing stated, some launch has work-items that the kernel cannot
+  /// tell apart. Asking the solver only takes time.
+  bool isLaunchOpen(const MemoryObject &Object) const;
+
+  ProofEffort Effort;
+  std::optional<ProofState> State;
+  std::optional<RaceProver> Races;
+
+private:
+  bool isEnough() const {
+    return Sought != Goal::AllObstacles && !Found.empty();
+  }
+  bool isSized(const MemoryObject &Object) const;
+  /// Runs Prove once Encode has settled. At is blamed if it does not.
+  void attempt(const Instruction &At, function_ref<void()> Encode,
+               function_ref<void()> Prove);
+  void addOverruns();
+  void addRaces(const MemoryObject &Object);
+  void addConflicts(ArrayRef<const MemoryObject *> Objects, Property Wanted);
+  std::vector<const MemoryObject *> steeringObjects() const;
+
+  const KernelModel &Model;
+  const Survey &Open;
+  Goal Sought;
+  ArrayRef<FactExpression> Further;
+  std::vector<Obstacle> Found;
+};
+
+bool Prover::Attempt::settle(function_ref<void()> Encode) {
+  constexpr int64_t SetUp = 300;
+  while (Effort.Work.spend(State ? 0 : SetUp)) {
+    if (!State) {
+      State.emplace(Model, Open.HasGroups, Further, Effort);
+      Races.emplace(*State);
+    }
+    Encode();
+    if (State->discharge())
+      return true;
+    Races.reset();
+    State.reset();
+  }
+  return false;
+}
+
+void Prover::Attempt::attempt(const Instruction &At,
+                              function_ref<void()> Encode,
+                              function_ref<void()> Prove) {
+  size_t Before = Found.size();
+  bool IsSettled = settle(Encode);
+  if (IsSettled)
+    Prove();
+  if (Found.size() == Before && !(IsSettled && State->discharge()))
+    Found.push_back({Reason::TooHard, &At});
+}
+
+bool Prover::Attempt::isLaunchOpen(const MemoryObject &Object) const {
+  const LaunchFacts &Facts = Model.Kernel.Facts;
+  return !Effort.MayAssume && !Facts.Dimensions && Facts.Assumptions.empty() &&
+         Further.empty() &&
+         !(Facts.LocalSize && Object.Space == AddressSpace::Local) &&
+         !all_of(seq(3U),
+                 std::bind_front(&LaunchShape::isParallelIn, &Open.Shape));
+}
+
+bool Prover::Attempt::isSized(const MemoryObject &Object) const {
+  if (Object.hasLength() || Object.Is != MemoryObject::Kind::Buffer)
+    return Object.hasLength();
+  return Effort.MayAssume || any_of(Further, [&](const FactExpression &Stated) {
+           return Stated.mentions(
+               {Quantity::Kind::Length, Object.Declared->Name});
+         });
+}
+
+void Prover::Attempt::addOverruns() {
+  // An unknown length settles the verdict at once.
+  for (const MemoryObject &Object : Model.Memory.objects())
+    if (ArrayRef<const Access *> All = Model.Memory.to(Object);
+        Object.Is != MemoryObject::Kind::Image && !All.empty() &&
+        !isSized(Object))
+      Found.push_back(
+          {Reason::UnknownLength, All.front()->At, nullptr, &Object});
+  std::vector<const Access *> Left;
+  for (const Access &Made : Model.Memory.all()) {
+    if (isEnough())
+      return;
+    if (Made.Coordinate)
+      continue;
+    if (!Made.IsResolved)
+      Found.push_back({Reason::UnknownPointer, Made.At});
+    else if (all_of(make_pointee_range(Made.Objects),
+                    std::bind_front(&Attempt::isSized, this)) &&
+             !Model.Bounds.isInBounds(Made))
+      Left.push_back(&Made);
+  }
+  if (Left.empty() || isEnough())
+    return;
+  attempt(
+      *Left.front()->At,
+      [&] {
+        for (const Access *Made : Left)
+          encodeBounds(*State, *Made);
+      },
+      [&] {
+        for (const Access *Made : Left)
+          if (Failure Failed =
+                  isEnough() ? std::nullopt : proveInBounds(*State, *Made))
+            Found.push_back(
+                {*Failed, Made->At, nullptr,
+                 Made->Objects.size() == 1 ? Made->Objects[0] : nullptr});
+      });
+}
+
+void Prover::Attempt::addRaces(const MemoryObject &Object) {
+  ArrayRef<const Access *> All = Model.Memory.to(Object);
+  for (auto [Index, Later] : enumerate(All)) {
+    // An access and itself most often tell that there is no proof.
+    for (const Access *Earlier : reverse(All.take_front(Index + 1))) {
+      if (isEnough())
+        return;
+      if (Failure Failed = mayConflict(*Earlier, *Later, Object)
+                               ? Races->provePair(*Earlier, *Later, Object)
+                               : std::nullopt) {
+        Found.push_back({*Failed, Later->At, Earlier->At, &Object});
+        break;
+      }
+    }
   }
 }
 
 /// Reads from one address count as equal only if nothing races with them.
-void Prover::addUniformReads(std::vector<Obstacle> &Into) {
-  const Accesses &Memory = Model.Memory;
-  Watch Control(Memory);
-  append_range(Control.Collectives, Memory.collectives());
+std::vector<const MemoryObject *> Prover::Attempt::steeringObjects() const {
+  if (Model.Memory.collectives().empty())
+    return {};
+  Watch Control(Model.Memory);
+  append_range(Control.Collectives, Model.Memory.collectives());
   Slice Needed(Model, Control);
-  for (const MemoryObject &Object : Memory.objects()) {
-    if (!Needed.needsContents(Object) || !Into.empty())
-      continue;
-    std::vector<Obstacle> Races;
-    addRaces(Object, Effort::FirstObstacle, Races);
-    if (!Races.empty())
-      Into.push_back({Reason::NeedsRaceFreedom, Races[0].At, nullptr, &Object});
-  }
+  std::vector<const MemoryObject *> Objects = Open.Contended;
+  erase_if(Objects, [&](const MemoryObject *Object) {
+    return !Needed.needsContents(*Object);
+  });
+  return Objects;
 }
 
-std::vector<Obstacle> Prover::obstacles(Property Wanted, Effort Spent) {
-  const Accesses &Memory = Model.Memory;
-  std::vector<Obstacle> Found;
-  for (const CallBase *Call : Memory.opaqueCalls())
-    Found.push_back({Reason::OpaqueCall, Call});
-  if (!isReducible())
-    Found.push_back({Reason::IrreducibleLoop,
-                     Model.Flow.blocks().front()->getTerminator()});
-  if (!Found.empty())
-    return Found;
-  auto IsEnough = [&] {
-    return Spent == Effort::FirstObstacle && !Found.empty();
-  };
-
-  switch (Wanted) {
-  case Property::InBounds:
-    // An unknown length settles the verdict without the solver.
-    for (const MemoryObject &Object : Memory.objects())
-      if (Object.Is == MemoryObject::Kind::Buffer && !Object.hasLength() &&
-          !Memory.to(Object).empty())
-        Found.push_back({Reason::UnknownLength, Memory.to(Object).front()->At,
-                         nullptr, &Object});
-    for (const Access &Made : Memory.all()) {
-      const MemoryObject *Blamed =
-          Made.Objects.size() == 1 ? Made.Objects[0] : nullptr;
-      if (IsEnough())
-        break;
-      if (Outcome Failed = proveInBounds(Made, Blamed);
-          Failed && (*Failed != Reason::UnknownLength ||
-                     Blamed->Is != MemoryObject::Kind::Buffer))
-        Found.push_back({*Failed, Made.At, nullptr, Blamed});
-    }
-    break;
-  case Property::Convergent:
-    addDivergences(Spent, Found);
-    if (!Memory.collectives().empty())
-      addUniformReads(Found);
-    break;
-  case Property::RaceFree:
-    // Global memory first: without a stated launch, that needs no solver.
-    for (AddressSpace Space : {AddressSpace::Global, AddressSpace::Local})
-      for (const MemoryObject &Object : Memory.objects())
-        if (Object.Space == Space && !IsEnough())
-          addRaces(Object, Spent, Found);
-    if (Found.empty()) {
-      addDivergences(Effort::FirstObstacle, Found);
-      for (Obstacle &Divergence : Found)
-        Divergence = {Reason::NeedsConvergence, Divergence.At};
-    }
-    break;
+/// Races on these objects, and divergences. Each proof rests on the other.
+void Prover::Attempt::addConflicts(ArrayRef<const MemoryObject *> Objects,
+                                   Property Wanted) {
+  std::vector<const MemoryObject *> Left;
+  for (const MemoryObject *Object : Objects) {
+    ArrayRef<const Access *> All = Model.Memory.to(*Object);
+    const Access *Write = *find_if(All, std::mem_fn(&Access::writes));
+    const auto *Lost = find_if_not(All, std::mem_fn(&Access::IsResolved));
+    if (Lost != All.end())
+      Found.push_back({Reason::UnknownPointer, (*Lost)->At, nullptr, Object});
+    else if (isLaunchOpen(*Object))
+      Found.push_back(
+          {Reason::UnknownDimensions, Write->At, Write->At, Object});
+    else
+      Left.push_back(Object);
   }
-  return Found;
+  auto Encode = [&] {
+    for (const MemoryObject *Object : Left)
+      for (const Access *Made : Model.Memory.to(*Object))
+        Races->encode(*Made);
+    for (const Survey::Agreement &Next : Open.Agreements)
+      encodeAgreement(*State, *Next.Of, Next.In);
+  };
+  auto Prove = [&] {
+    for (const MemoryObject *Object : Left)
+      addRaces(*Object);
+    for (const auto &[Of, In, Call, Branch] : Open.Agreements) {
+      if (isEnough() || (Wanted == Property::RaceFree && !Found.empty()))
+        break;
+      if (Failure Failed = proveAgreement(*State, *Of, In, toleratedBy(*Call)))
+        Found.push_back(Wanted == Property::RaceFree
+                            ? Obstacle{Reason::NeedsConvergence, Call}
+                            : Obstacle{*Failed, Call, Branch});
+    }
+  };
+  if (!isEnough() && !(Left.empty() && Open.Agreements.empty()))
+    attempt(Left.empty() ? *Open.Agreements.front().Call
+                         : *Model.Memory.to(*Left.front()).front()->At,
+            Encode, Prove);
+  for (Obstacle &Next : Found)
+    if (Wanted == Property::Convergent && Next.Object)
+      Next = {Reason::NeedsRaceFreedom, Next.At, nullptr, Next.Object};
+}
+
+Prover::Result Prover::Attempt::run(Property Wanted) {
+  if (!Open.Unmodelled.empty())
+    return {Open.Unmodelled};
+  if (Wanted == Property::InBounds)
+    addOverruns();
+  else
+    addConflicts(Wanted == Property::RaceFree ? Open.Contended
+                                              : steeringObjects(),
+                 Wanted);
+  return {std::move(Found), State ? State->clauses() : std::vector<Clause>(),
+          StepsPerProof - Effort.Work.Left, Effort.HasUsedBits};
+}
+
+Prover::Prover(const KernelModel &Model) : Model(Model) {}
+Prover::~Prover() = default;
+
+const Prover::Survey &Prover::survey() {
+  if (!Surveyed)
+    Surveyed = std::make_unique<Survey>(Model);
+  return *Surveyed;
+}
+
+bool Prover::hasGroups() { return survey().HasGroups; }
+
+Prover::Result Prover::prove(Property Wanted, Goal Sought,
+                             ArrayRef<FactExpression> Further,
+                             bool MayUseBits) {
+  return Attempt(Model, survey(), Sought, Further, MayUseBits).run(Wanted);
+}
+
+bool Prover::hasContradiction() {
+  Block Last = Model.Flow.afterPreconditions();
+  if ((Model.Kernel.Facts.Assumptions.empty() &&
+       none_of(*Last, IsaPred<AssumeInst>)) ||
+      any_of(survey().Unmodelled, [](const Obstacle &Next) {
+        return Next.Because == Reason::IrreducibleLoop;
+      }))
+    return false;
+  Attempt Asking(Model, survey(), Goal::FirstObstacle, {}, /*MayUseBits=*/true);
+  std::optional<ProofState> &State = Asking.State;
+  return Asking.settle([&] { State->Item.reaches(Last); }) &&
+         !State->refute(State->Terms.all(
+                            {State->Launch.facts(), State->Item.reaches(Last)}),
+                        {});
+}
+
+bool Prover::admitsSensibleLaunch(ArrayRef<FactExpression> Further) {
+  Attempt Asking(Model, survey(), Goal::FirstObstacle, Further, false);
+  std::optional<ProofState> &State = Asking.State;
+  Block Last = Model.Flow.afterPreconditions();
+  if (!Asking.settle([&] { State->Item.reaches(Last); }))
+    return false;
+  Algebra &Terms = State->Terms;
+  SymbolicLaunch &Launch = State->Launch;
+  SmallVector<Formula> Holds = {Launch.facts(), State->Item.reaches(Last)};
+  auto AddSeveral = [&](bool Matters, const Polynomial &Size) {
+    if (Matters && !Size.isConstant())
+      Holds.push_back(Terms.atLeast(Size, 2));
+  };
+  const LaunchShape &Shape = survey().Shape;
+  for (unsigned Dimension : seq(3U)) {
+    AddSeveral(Shape.isParallelIn(Dimension), Launch.globalSize(Dimension));
+    AddSeveral(Shape.readsLocalId(Dimension), Launch.localSize(Dimension));
+    AddSeveral(hasGroups() && Shape.spansGroups(Dimension),
+               Launch.groups(Dimension));
+  }
+  return Solver::canHold(scriptOf(Terms, Terms.all(Holds), Theory::Nonlinear),
+                         Theory::Nonlinear,
+                         Asking.Effort.Work) == Solver::Answer::Possibly;
+}
+
+bool Prover::areApartInGroup(const Access &First, const Access &Second,
+                             const MemoryObject &Object) {
+  if (!First.IsResolved || !Second.IsResolved ||
+      Model.Data.on(*First.Pointer) || Model.Data.on(*Second.Pointer) ||
+      !survey().Unmodelled.empty())
+    return false;
+  if (!ForBarriers)
+    ForBarriers = std::make_unique<Attempt>(
+        Model, survey(), Goal::FirstObstacle, ArrayRef<FactExpression>(), true);
+  std::optional<RaceProver> &Races = ForBarriers->Races;
+  auto Encode = [&] {
+    Races->encode(First);
+    Races->encode(Second);
+  };
+  return !ForBarriers->isLaunchOpen(Object) && ForBarriers->settle(Encode) &&
+         Races->areApartInGroup(First, Second, Object);
 }
 
 } // namespace clcheck

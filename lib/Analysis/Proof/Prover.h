@@ -1,55 +1,48 @@
 #ifndef CLCHECK_ANALYSIS_PROOF_PROVER_H
 #define CLCHECK_ANALYSIS_PROOF_PROVER_H
 
-#include "Analysis/Kernel/Phases.h"
-#include "Analysis/Proof/SymbolicItem.h"
-#include <map>
+#include "Analysis/Kernel/KernelModel.h"
+#include "Analysis/Proof/Obstacle.h"
+#include "Core/Contract.h"
 
 namespace clcheck {
 
-enum class Property : uint8_t { RaceFree, Convergent, InBounds };
-
-/// A point at which a proof fails.
-struct Obstacle {
-  enum class Reason : uint8_t {
-    /// Some launch or argument that the facts allow may break it.
-    Unconstrained,
-    /// The same, and nothing says how many dimensions the launch has.
-    UnknownDimensions,
-    UnknownLength,
-    /// It rests on values in memory, or on arithmetic that is not modelled.
-    DependsOnData,
-    UnknownPointer,
-    OpaqueCall,
-    IrreducibleLoop,
-    TooHard,
-    NoSolver,
-    /// It rests on another property that is not proved.
-    NeedsConvergence,
-    NeedsRaceFreedom,
-  };
-
-  Reason Because;
-  const llvm::Instruction *At;
-  /// The other access of a pair, or the branch above a collective.
-  const llvm::Instruction *Other = nullptr;
-  const MemoryObject *Object = nullptr;
-};
-
-/// Proves properties for every launch that the facts allow. Ranges and
-/// uniformity are tried first, and the solver is started for what they leave.
-/// ProveRaces.cpp holds the part about pairs of accesses.
+/// Proves properties for every launch that the facts and some further
+/// conditions allow. Ranges and uniformity are tried first, then the
+/// elimination of bounds, and the solver is started for what those leave.
 class Prover {
 public:
-  enum class Effort : uint8_t { FirstObstacle, AllObstacles };
+  enum class Goal : uint8_t {
+    FirstObstacle,
+    AllObstacles,
+    /// The first obstacle that no condition on the caller removes.
+    Conditions,
+  };
+  struct Result {
+    /// Empty if the property is proved, under Needed.
+    std::vector<Obstacle> Obstacles;
+    std::vector<Clause> Needed;
+    /// In the steps of a Budget.
+    int64_t Cost = 0;
+    bool HasUsedBits = false;
+  };
 
-  explicit Prover(const KernelModel &Model) : Model(Model) {}
+  explicit Prover(const KernelModel &Model);
+  ~Prover();
 
-  /// Empty if the property is proved.
-  std::vector<Obstacle> obstacles(Property Wanted, Effort Spent);
+  /// Each call starts afresh, with a budget of its own. So the answer is the
+  /// same whether Further is passed here or is among the facts.
+  Result prove(Property Wanted, Goal Sought,
+               llvm::ArrayRef<FactExpression> Further = {},
+               bool MayUseBits = true);
 
   /// Whether no launch satisfies the assumptions at the top of the kernel.
   bool hasContradiction();
+  /// Whether some launch is known to meet the facts and Further, with several
+  /// work-items and groups wherever the kernel tells them apart.
+  bool admitsSensibleLaunch(llvm::ArrayRef<FactExpression> Further);
+  /// Whether the kernel's terms tell groups and the work-items in them apart.
+  bool hasGroups();
 
   /// Whether two work-items of a group never meet in these accesses, whichever
   /// barriers lie between them.
@@ -57,39 +50,15 @@ public:
                        const MemoryObject &Object);
 
 private:
-  using Reason = Obstacle::Reason;
-  /// Empty for a proof.
-  using Outcome = std::optional<Reason>;
-  struct Engine {
-    std::unique_ptr<Solver> Logic;
-    SymbolicItem One, Two;
-  };
+  class Attempt;
+  struct Survey;
 
-  bool isReducible() const;
-  /// Null if Z3 is missing.
-  Engine *engine();
-  Outcome refute(Term Bad, std::initializer_list<const llvm::Value *> Inputs);
-
-  Outcome proveInBounds(const Access &Made, const MemoryObject *&Blamed);
-  std::optional<Obstacle> proveConvergent(const llvm::CallBase &Call);
-  Outcome proveAgreement(const llvm::Value &Computed, Block In);
-  Outcome provePair(const Access &First, const Access &Second,
-                    const MemoryObject &Object);
-  Term sharesPhase(const Access &First, const Access &Second,
-                   const MemoryObject &Object);
-  Term overlaps(const Access &First, const Access &Second,
-                const MemoryObject &Object);
-  void addRaces(const MemoryObject &Object, Effort Spent,
-                std::vector<Obstacle> &Into);
-  void addDivergences(Effort Spent, std::vector<Obstacle> &Into);
-  void addUniformReads(std::vector<Obstacle> &Into);
+  const Survey &survey();
 
   const KernelModel &Model;
-  std::optional<std::unique_ptr<Engine>> Started;
-  std::map<Fence, Phases> PhasesByFence;
-  /// By the ids of the two accesses and of the object.
-  std::map<std::array<unsigned, 3>, Outcome> Pairs;
-  llvm::DenseMap<std::pair<const llvm::Value *, Block>, Outcome> Agreements;
+  std::unique_ptr<Survey> Surveyed;
+  /// Shared by the calls of areApartInGroup.
+  std::unique_ptr<Attempt> ForBarriers;
 };
 
 } // namespace clcheck

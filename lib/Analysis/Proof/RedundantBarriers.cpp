@@ -1,4 +1,5 @@
 #include "Analysis/Proof/RedundantBarriers.h"
+#include "Analysis/Kernel/Phases.h"
 #include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/InstIterator.h"
 

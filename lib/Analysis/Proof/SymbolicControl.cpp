@@ -1,5 +1,4 @@
 #include "Analysis/Proof/SymbolicItem.h"
-#include "llvm/ADT/MapVector.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/PatternMatch.h"
 
@@ -8,278 +7,344 @@ using namespace llvm::PatternMatch;
 
 namespace clcheck {
 
-using Op = Solver::Op;
+using Duty = Obligation::Kind;
 
-SmallVector<Term, 4> SymbolicItem::passesAround(const Loop *Innermost) {
-  SmallVector<Term, 4> Passes;
-  for (const Loop *Around = Innermost; Around; Around = Around->getParentLoop())
-    Passes.push_back(passOf(*Around));
+std::vector<Polynomial> SymbolicItem::passesAround(const Loop *Innermost) {
+  if (!Innermost)
+    return {};
+  const Atom &Pass = passOf(*Innermost);
+  std::vector<Polynomial> Passes = Pass.Operands;
+  Passes.emplace_back(Pass);
   return Passes;
 }
 
-/// A function of the outer loops' passes, since each of those runs it anew.
-Term SymbolicItem::passOf(const Loop &Counted) {
-  return Logic.unknown(
-      formatv("{0}pass{1}", Name, Numbers.lookup(Counted.getHeader())), 64,
-      passesAround(Counted.getParentLoop()));
+/// A function of the outer loops' passes, since each of those runs it anew. No
+/// device lives to see more passes than its range holds.
+const Atom &SymbolicItem::passOf(const Loop &Counted) {
+  std::string Name =
+      formatv("pass{0}", Model.Flow.orderOf(Counted.getHeader()));
+  Counters[Name] = &Counted;
+  return *Terms
+              .unknown({.Name = Name,
+                        .Range = IntegerRange::ofType(62, /*IsSigned=*/false),
+                        .Operands = passesAround(Counted.getParentLoop()),
+                        .Tag = static_cast<uint8_t>(Spread::Item)})
+              .top();
 }
 
-Term SymbolicItem::takes(Block From, Block To) {
+/// Given that From has run.
+Formula SymbolicItem::takes(Block From, Block To) {
   const Instruction &Last = *From->getTerminator();
   const Value *Condition = conditionOf(From);
   if (!Condition || From->getUniqueSuccessor())
-    return reaches(From);
-  Term Tested = value(*Condition);
+    return Terms.truth(true);
   const auto *Switch = dyn_cast<SwitchInst>(&Last);
   if (!Switch)
-    return Logic.all({reaches(From), Last.getSuccessor(0) == To
-                                         ? Tested
-                                         : Logic.negate(Tested)});
-  SmallVector<Term> Leading;
-  SmallVector<Term> Elsewhere;
+    return Last.getSuccessor(0) == To ? truth(*Condition)
+                                      : Terms.negate(truth(*Condition));
+  bool IsSigned = isTakenAsSigned(*Condition);
+  Polynomial Tested = number(*Condition, IsSigned, Last);
+  SmallVector<Formula> Leading;
+  SmallVector<Formula> Elsewhere;
   for (const auto &Case : Switch->cases())
     (Case.getCaseSuccessor() == To ? Leading : Elsewhere)
-        .push_back(Logic.equal(Tested, value(*Case.getCaseValue())));
-  return Logic.all({reaches(From), Switch->getDefaultDest() == To
-                                       ? Logic.negate(Logic.any(Elsewhere))
-                                       : Logic.any(Leading)});
+        .push_back(Terms.equal(
+            Tested, rangeOf(Case.getCaseValue()->getValue(), IsSigned).Low));
+  return Switch->getDefaultDest() == To ? Terms.negate(Terms.any(Elsewhere))
+                                        : Terms.any(Leading);
 }
 
-/// In the current pass of each loop around it.
-Term SymbolicItem::reaches(Block Member) {
-  if (Term Known = Reached.lookup(Member))
+/// Exactly the condition under which Member runs after its dominator has.
+Formula SymbolicItem::leadsFrom(Block Dominator, Block Member) {
+  SmallVector<Block> Between;
+  for (const DomTreeNode *Node = Model.Flow.Dominators.getNode(Member);
+       Node->getBlock() != Dominator; Node = Node->getIDom())
+    Between.push_back(Node->getBlock());
+  SmallVector<Formula> Holds;
+  for (Block Next : reverse(Between))
+    Holds.push_back(enters(Next));
+  return Terms.all(Holds);
+}
+
+Formula SymbolicItem::enters(Block Member) {
+  if (Formula Known = Entered.lookup(Member))
     return Known;
   const ControlFlow &Flow = Model.Flow;
-  SmallVector<Term> Holds;
-  if (const DomTreeNode *Above = Flow.Dominators.getNode(Member)->getIDom()) {
-    // Past a plain if, its condition no longer matters.
-    bool Rejoins = Flow.rejoinOf(Above->getBlock()) == Member &&
-                   none_of(Flow.regionOf(Above->getBlock()), [&](Block Inside) {
-                     return Flow.Loops.isLoopHeader(Inside);
-                   });
-    SmallVector<Term> Ways;
-    for (Block From : predecessors(Member))
-      if (!Rejoins && !Flow.Dominators.dominates(Member, From))
-        Ways.push_back(takes(From, Member));
-    Holds.push_back(Rejoins ? reaches(Above->getBlock()) : Logic.any(Ways));
-  }
-  Reached[Member] = Logic.all(Holds);
-  for (const Instruction &Step : *Member)
+  const DomTreeNode *Above = Flow.Dominators.getNode(Member)->getIDom();
+  // Past a plain if, its condition no longer matters. That is not so where the
+  // way to the block may go round the loop first.
+  if (!Above || (!Member->getSinglePredecessor() &&
+                 Flow.rejoinOf(Above->getBlock()) == Member &&
+                 none_of(Flow.regionOf(Above->getBlock()), [&](Block Inside) {
+                   return Flow.orderOf(Inside) <=
+                          Flow.orderOf(Above->getBlock());
+                 })))
+    return Entered[Member] = Terms.truth(true);
+  SmallVector<Formula> Ways;
+  for (Block From : predecessors(Member))
+    if (!Flow.Dominators.dominates(Member, From))
+      Ways.push_back(
+          Terms.all({leadsFrom(Above->getBlock(), From), takes(From, Member)}));
+  return Entered[Member] = Terms.any(Ways);
+}
+
+Formula SymbolicItem::assumedIn(Block Member, const Instruction *Before) {
+  SmallVector<Formula> Holds;
+  for (const Instruction &Step : *Member) {
+    if (&Step == Before)
+      break;
     if (isa<AssumeInst>(Step))
-      Holds.push_back(value(*Step.getOperand(0)));
-  return Reached[Member] = Logic.all(Holds);
+      Holds.push_back(truth(*Step.getOperand(0)));
+  }
+  return Terms.all(Holds);
+}
+
+Formula SymbolicItem::reaches(Block Member) {
+  if (Formula Known = Reached.lookup(Member))
+    return Known;
+  const DomTreeNode *Above = Model.Flow.Dominators.getNode(Member)->getIDom();
+  Formula Holds =
+      Terms.all({Above ? reaches(Above->getBlock()) : Terms.truth(true),
+                 enters(Member), assumedIn(Member)});
+  return Reached[Member] = Holds;
 }
 
 bool SymbolicItem::isInvariant(const Value &Computed,
                                const Loop &Carrier) const {
   ValueSet Parts;
-  collectOperands(Computed, Parts);
-  return all_of(Parts, [&](const Value *Part) {
-    const auto *Step = dyn_cast<Instruction>(Part);
-    const auto *Call = dyn_cast<CallBase>(Part);
-    return !Step || !Carrier.contains(Step) ||
-           (isa<BinaryOperator, CastInst, CmpInst, SelectInst,
-                ExtractElementInst>(Step) &&
-            (!Step->isIntDivRem() ||
-             match(Step->getOperand(1), m_StrictlyPositive()))) ||
-           (Call &&
-            (isa<MinMaxIntrinsic>(Call) || queryOf(*Call) != Query::None));
-  });
+  Parts.insert(&Computed);
+  for (size_t Next = 0; Next < Parts.size(); ++Next) {
+    const auto *Step = dyn_cast<Instruction>(Parts[Next]);
+    if (!Step || !Carrier.contains(Step))
+      continue;
+    if (isa<PHINode>(Step))
+      return false;
+    Parts.insert_range(Step->operand_values());
+  }
+  return true;
 }
 
-/// Next less Phi, if that is the same in every pass; else null. Widening and
-/// narrowing again, as in "i += get_local_size(0)", change no low bit.
-Term SymbolicItem::stepOf(const Value &Next, const PHINode &Phi,
-                          const Loop &Carrier) {
-  unsigned Width =
-      Phi.getType()->isPointerTy() ? 64 : Phi.getType()->getIntegerBitWidth();
+/// Its polynomial, if that is the same in every pass. Asking isInvariant first
+/// keeps the encoding from running in a circle.
+SymbolicItem::Encoded SymbolicItem::invariant(const Value &Computed,
+                                              const Loop &Carrier,
+                                              unsigned Lane) {
+  if (!isInvariant(Computed, Carrier))
+    return std::nullopt;
+  Polynomial Sum = residue(Computed, Lane);
+  return AtomCollector().add(Sum).contains(&passOf(Carrier)) ? Encoded() : Sum;
+}
+
+/// Next less Phi, if that is the same in every pass. Widening and narrowing
+/// again, as in "i += get_local_size(0)", change no low bit.
+SymbolicItem::Encoded SymbolicItem::stepOf(const Value &Next,
+                                           const PHINode &Phi,
+                                           const Loop &Carrier, unsigned Lane) {
   if (&Next == &Phi)
-    return Logic.number(0, Width);
+    return 0;
   const auto *Step = dyn_cast<Instruction>(&Next);
   if (!Step || !Carrier.contains(Step) ||
-      (Step->getType()->isIntegerTy() &&
-       Step->getType()->getIntegerBitWidth() < Width))
-    return {};
+      Step->getType()->getScalarSizeInBits() <
+          Phi.getType()->getScalarSizeInBits())
+    return std::nullopt;
   if (isa<TruncInst, ZExtInst, SExtInst>(Step))
-    return stepOf(*Step->getOperand(0), Phi, Carrier);
-  if (const auto *Element = dyn_cast<GetElementPtrInst>(Step)) {
-    Term Sum = stepOf(*Element->getPointerOperand(), Phi, Carrier);
-    SmallMapVector<Value *, APInt, 4> Scaled;
-    APInt Fixed(64, 0);
-    if (!Sum || !Element->collectOffset(Phi.getDataLayout(), 64, Scaled, Fixed))
-      return {};
-    Sum = Logic.apply(Op::Add, Sum, Logic.number(Fixed));
-    for (const auto &[Index, Scale] : Scaled) {
-      if (!isInvariant(*Index, Carrier))
-        return {};
-      Sum = Logic.apply(
-          Op::Add, Sum,
-          Logic.apply(Op::Mul,
-                      Logic.resize(value(*Index), 64, /*IsSigned=*/true),
-                      Logic.number(Scale)));
-    }
-    return Sum;
+    return stepOf(*Step->getOperand(0), Phi, Carrier, Lane);
+  if (const auto *Element = dyn_cast<GEPOperator>(Step)) {
+    Encoded Sum = stepOf(*Element->getPointerOperand(), Phi, Carrier, Lane);
+    if (!Sum || Lane == ObjectLane)
+      return Sum;
+    Encoded Distance = all_of(Element->indices(),
+                              [&](const Value *Index) {
+                                return invariant(*Index, Carrier, 0);
+                              })
+                           ? distanceOf(*Element)
+                           : std::nullopt;
+    return Distance ? *Sum + *Distance : Encoded();
   }
   bool Adds = Step->getOpcode() == Instruction::Add;
   if (!Adds && Step->getOpcode() != Instruction::Sub)
-    return {};
+    return std::nullopt;
   for (unsigned Moving = 0; Moving <= Adds; ++Moving)
-    if (const Value &Amount = *Step->getOperand(1 - Moving);
-        isInvariant(Amount, Carrier))
-      if (Term Sum = stepOf(*Step->getOperand(Moving), Phi, Carrier))
-        return Logic.apply(Adds ? Op::Add : Op::Sub, Sum,
-                           Logic.resize(value(Amount), Width));
-  return {};
+    if (const Value &Other = *Step->getOperand(1 - Moving);
+        isInvariant(Other, Carrier))
+      if (Encoded Sum = stepOf(*Step->getOperand(Moving), Phi, Carrier, Lane))
+        if (Encoded Amount = invariant(Other, Carrier, Lane))
+          return Adds ? *Sum + *Amount : *Sum - *Amount;
+  return std::nullopt;
 }
 
-/// The value in any pass, for sums, powers of two and values that alternate.
-Term SymbolicItem::closedForm(const PHINode &Phi, const Loop &Carrier) {
-  Block Before = Carrier.getLoopPredecessor();
-  Block Latch = Carrier.getLoopLatch();
-  if (!Before || !Latch || !Phi.getType()->isIntOrPtrTy())
-    return {};
-  const Value &Initial = *Phi.getIncomingValueForBlock(Before);
-  const Value &Next = *Phi.getIncomingValueForBlock(Latch);
-  Term First = value(Initial);
-  Term Pass = passOf(Carrier);
-  if (Term Step = stepOf(Next, Phi, Carrier)) {
-    Term Moved = Logic.apply(Op::Mul, Logic.resize(Pass, Step.Width), Step);
-    return Phi.getType()->isPointerTy()
-               ? Logic.join(objectOf(Initial),
-                            Logic.apply(Op::Add, offsetOf(Initial), Moved))
-               : Logic.apply(Op::Add, First, Moved);
-  }
-  if (isInvariant(Next, Carrier))
-    return Logic.choose(Logic.equal(Pass, Logic.number(0)), First, value(Next));
-
-  Term IsOdd = Logic.resize(Pass, 1);
-  const Value *Other = nullptr;
-  if (const auto *Partner = dyn_cast<PHINode>(&Next);
-      Partner && Partner->getParent() == Phi.getParent() &&
-      Partner->getIncomingValueForBlock(Latch) == &Phi)
-    return Logic.choose(
-        IsOdd, value(*Partner->getIncomingValueForBlock(Before)), First);
-  if (match(&Next, m_Sub(m_Value(Other), m_Specific(&Phi))) &&
-      isInvariant(*Other, Carrier))
-    return Logic.choose(IsOdd, Logic.apply(Op::Sub, value(*Other), First),
-                        First);
-  if (match(&Next, m_c_Xor(m_Specific(&Phi), m_Value(Other))) &&
-      isInvariant(*Other, Carrier))
-    return Logic.choose(IsOdd, Logic.apply(Op::Xor, value(*Other), First),
-                        First);
-
+/// For a variable that each pass multiplies or divides by a power of two.
+SymbolicItem::Encoded SymbolicItem::scaledForm(const PHINode &Phi,
+                                               const Loop &Carrier) {
+  const Value &Next = *Phi.getIncomingValueForBlock(Carrier.getLoopLatch());
   const APInt *Factor = nullptr;
-  if (!match(&Next, m_BinOp(m_Specific(&Phi), m_APInt(Factor))) &&
-      !match(&Next, m_Mul(m_APInt(Factor), m_Specific(&Phi))))
-    return {};
+  if (!Phi.getType()->isIntegerTy() ||
+      (!match(&Next, m_BinOp(m_Specific(&Phi), m_APInt(Factor))) &&
+       !match(&Next, m_Mul(m_APInt(Factor), m_Specific(&Phi)))))
+    return std::nullopt;
   const auto &Scaling = cast<BinaryOperator>(Next);
-  unsigned Width = First.Width;
+  uint64_t Width = Factor->getBitWidth();
   uint64_t Bits = Scaling.isShift() ? Factor->getLimitedValue(Width)
                                     : Factor->exactLogBase2();
-  if (Bits == 0 || Bits >= Width - 1 || Width < 16)
-    return {};
-  // After Width passes, every bit is gone.
-  Term Shift = Logic.choose(Logic.apply(Op::ULess, Pass, Logic.number(Width)),
-                            Logic.apply(Op::Mul, Logic.resize(Pass, Width),
-                                        Logic.number(Bits, Width)),
-                            Logic.number(Width, Width));
-  Term Zero = Logic.number(0, Width);
+  if (Bits == 0 || Bits >= Width - 1 || Width > Atom::MostExponent)
+    return std::nullopt;
+  Block Before = Carrier.getLoopPredecessor();
+  const Value &Initial = *Phi.getIncomingValueForBlock(Before);
+  const Instruction &Entry = *Before->getTerminator();
+  Polynomial Power = Terms.power(passOf(Carrier) * Polynomial(int64_t(Bits)));
   switch (Scaling.getOpcode()) {
   case Instruction::Shl:
   case Instruction::Mul:
-    return Logic.apply(Op::Shl, First, Shift);
+    return residue(Initial) * Power;
   case Instruction::LShr:
   case Instruction::UDiv:
-    return Logic.apply(Op::LShr, First, Shift);
-  case Instruction::AShr:
-    return Logic.apply(Op::AShr, First, Shift);
+    return Terms.quotient(number(Initial, /*IsSigned=*/false, Entry), Power);
   case Instruction::SDiv:
-    return Logic.choose(
-        Logic.apply(Op::SLess, First, Zero),
-        Logic.apply(
-            Op::Sub, Zero,
-            Logic.apply(Op::LShr, Logic.apply(Op::Sub, Zero, First), Shift)),
-        Logic.apply(Op::LShr, First, Shift));
+    return Terms.quotient(number(Initial, /*IsSigned=*/true, Entry), Power);
+  case Instruction::AShr:
+    // From below zero it would end at -1.
+    if (Polynomial First = residue(Initial);
+        oblige({{Duty::FitsUnsigned, &Phi, &Initial},
+                &Entry,
+                First,
+                IntegerRange::ofType(Width - 1, /*IsSigned=*/false)}))
+      return Terms.quotient(First, Power);
+    return std::nullopt;
   default:
-    return {};
+    return std::nullopt;
   }
 }
 
-Term SymbolicItem::encodePhi(const PHINode &Phi, unsigned Lane) {
-  if (const Loop *Carrier = Model.Flow.loopCarrying(Phi))
-    return closedForm(Phi, *Carrier);
-  Term Result = value(*Phi.getIncomingValue(0), Lane);
+/// The value in any pass, for sums, powers of two and values that alternate.
+SymbolicItem::Encoded SymbolicItem::closedForm(const PHINode &Phi,
+                                               const Loop &Carrier,
+                                               unsigned Lane) {
+  Block Before = Carrier.getLoopPredecessor();
+  Block Latch = Carrier.getLoopLatch();
+  const Value &Next = *Phi.getIncomingValueForBlock(Latch);
+  Polynomial First = residue(*Phi.getIncomingValueForBlock(Before), Lane);
+  Polynomial Pass = passOf(Carrier);
+  if (Encoded Step = stepOf(Next, Phi, Carrier, Lane))
+    return First + Pass * *Step;
+  if (Encoded Later = invariant(Next, Carrier, Lane))
+    return Terms.choose(Terms.equal(Pass, 0), First, *Later);
+
+  auto Alternating = [&](const Polynomial &Second) {
+    Polynomial IsOdd = Terms.wrap(Pass, IntegerRange::ofType(1, false));
+    return Terms.choose(Terms.atLeast(IsOdd, 1), Second, First);
+  };
+  if (const auto *Partner = dyn_cast<PHINode>(&Next);
+      Partner && Partner->getParent() == Phi.getParent() &&
+      Partner->getIncomingValueForBlock(Latch) == &Phi)
+    return Alternating(
+        residue(*Partner->getIncomingValueForBlock(Before), Lane));
+  const Value *Other = nullptr;
+  if (match(&Next, m_Sub(m_Value(Other), m_Specific(&Phi))))
+    if (Encoded Whole = invariant(*Other, Carrier, Lane))
+      return Alternating(*Whole - First);
+  if (const APInt *Flipped = nullptr;
+      match(&Next, m_c_Xor(m_Specific(&Phi), m_APInt(Flipped))) &&
+      Flipped->isIntN(63))
+    return Alternating(Terms.bitwise(Atom::Kind::Xor, First,
+                                     int64_t(Flipped->getZExtValue())));
+  return scaledForm(Phi, Carrier);
+}
+
+/// Open, but on one side of its first value, as a count or the ends of a binary
+/// search are.
+Polynomial SymbolicItem::monotoneForm(const PHINode &Phi, const Loop &Carrier) {
+  Block Before = Carrier.getLoopPredecessor();
+  Block Latch = Carrier.getLoopLatch();
+  bool IsSigned = isTakenAsSigned(Phi);
+  Polynomial First = number(*Phi.getIncomingValueForBlock(Before), IsSigned,
+                            *Before->getTerminator());
+  Atom Open = describeOpen(Phi, 0);
+  for (Duty Kind : {Duty::NeverFalls, Duty::NeverRises}) {
+    if (Refused.contains({Kind, &Phi, &Phi}))
+      continue;
+    (Kind == Duty::NeverFalls ? Open.Least : Open.Most) = First;
+    Deferred.emplace_back([=, this, &Phi] {
+      const Instruction &End = *Latch->getTerminator();
+      Polynomial Gain =
+          number(*Phi.getIncomingValueForBlock(Latch), IsSigned, End) - First;
+      Obligations.push_back({{Kind, &Phi, &Phi},
+                             &End,
+                             Kind == Duty::NeverFalls ? Gain : -Gain,
+                             IntegerRange::ofType(500, /*IsSigned=*/false)});
+    });
+  }
+  return Terms.unknown(std::move(Open));
+}
+
+const std::deque<Obligation> &SymbolicItem::obligations() {
+  while (!Deferred.empty())
+    for (const std::function<void()> &Next : std::exchange(Deferred, {}))
+      Next();
+  return Obligations;
+}
+
+SymbolicItem::Encoded SymbolicItem::encodePhi(const PHINode &Phi,
+                                              unsigned Lane) {
+  if (const Loop *Carrier = Model.Flow.loopCarrying(Phi)) {
+    if (!Carrier->getLoopPredecessor() || !Carrier->getLoopLatch())
+      return std::nullopt;
+    Encoded Closed = closedForm(Phi, *Carrier, Lane);
+    return Closed || !Phi.getType()->isIntegerTy() ||
+                   Phi.getType()->isIntegerTy(1)
+               ? Closed
+               : monotoneForm(Phi, *Carrier);
+  }
+  Block Above =
+      Model.Flow.Dominators.getNode(Phi.getParent())->getIDom()->getBlock();
+  Polynomial Result = residue(*Phi.getIncomingValue(0), Lane);
   for (auto [Incoming, From] :
-       drop_begin(zip(Phi.incoming_values(), Phi.blocks())))
-    Result = Logic.choose(takes(From, Phi.getParent()), value(*Incoming, Lane),
-                          Result);
+       drop_begin(zip(Phi.incoming_values(), Phi.blocks()))) {
+    Polynomial Other = residue(*Incoming, Lane);
+    if (Other != Result)
+      Result = Terms.choose(
+          Terms.all({leadsFrom(Above, From), takes(From, Phi.getParent())}),
+          Other, Result);
+  }
   return Result;
 }
 
-/// What holds in every pass: the passes before it went on to the next, and the
-/// values that it carries are within their ranges.
-Term SymbolicItem::loopFacts(const Loop &Counted) {
-  if (Term Known = LoopFacts.lookup(&Counted))
-    return Known;
-  Block Header = Counted.getHeader();
+Formula SymbolicItem::goesOn(const Loop &Counted) {
   Block Latch = Counted.getLoopLatch();
-  Term Pass = passOf(Counted);
-  Term Zero = Logic.number(0);
-  SmallVector<Term> Holds;
-  if (Latch) {
-    Term GoesOn = takes(Latch, Header);
-    Holds.push_back(Logic.any(
-        {Logic.equal(Pass, Zero),
-         Logic.all({Logic.substitute(GoesOn, Pass, Zero),
-                    Logic.substitute(
-                        GoesOn, Pass,
-                        Logic.apply(Op::Sub, Pass, Logic.number(1)))})}));
-  }
-  for (const PHINode &Phi : Header->phis()) {
-    if (!Phi.getType()->isIntegerTy() || !Latch)
-      continue;
-    ConstantRange Range = Model.Bounds.of(Phi, {Header});
-    if (Range.isFullSet() || Range.isEmptySet())
-      continue;
-    Holds.push_back(within(value(Phi), Range));
-    // A sum that stays within less than half of its type cannot have wrapped
-    // around, so it bounds the number of passes.
-    const APInt *Amount = nullptr;
-    const Value *Stride = nullptr;
-    const Value *Next = Phi.getIncomingValueForBlock(Latch);
-    APInt Least;
-    if (match(Next, m_Add(m_Specific(&Phi), m_APInt(Amount))))
-      Least = Amount->abs();
-    else if (match(Next,
-                   m_TruncOrSelf(m_Add(m_ZExtOrSExtOrSelf(m_Specific(&Phi)),
-                                       m_Value(Stride)))) &&
-             Model.Bounds.of(*Stride, {Latch}).getActiveBits() <
-                 Range.getBitWidth() - 1)
-      Least = Model.Bounds.of(*Stride, {Latch})
-                  .getUnsignedMin()
-                  .zextOrTrunc(Range.getBitWidth());
-    APInt Extent = Range.getUpper() - Range.getLower() - 1;
-    if (!Least.isZero() && !Least.isNegative() && !Extent.isNegative())
-      Holds.push_back(
-          Logic.apply(Op::ULessEqual, Pass,
-                      Logic.number(Extent.udiv(Least).zextOrTrunc(64))));
-  }
-  return LoopFacts[&Counted] = Logic.implies(reaches(Header), Logic.all(Holds));
+  return Latch ? Terms.all({leadsFrom(Counted.getHeader(), Latch),
+                            takes(Latch, Counted.getHeader())})
+               : Terms.truth(true);
 }
 
-Term SymbolicItem::isAt(Block Member) {
-  // Encoding the blocks in order keeps the recursion shallow.
-  SmallVector<Block> Above;
-  for (const DomTreeNode *Node = Model.Flow.Dominators.getNode(Member); Node;
-       Node = Node->getIDom())
-    Above.push_back(Node->getBlock());
-  for (Block Next : reverse(Above))
-    reaches(Next);
-  SmallVector<Term> Holds = {launchFacts(), reaches(Member)};
-  for (const Loop *Counted : Model.Flow.Loops.getLoopsInPreorder())
-    if (Model.Flow.orderOf(Counted->getHeader()) <= Model.Flow.orderOf(Member))
-      Holds.push_back(loopFacts(*Counted));
-  return Logic.all(Holds);
+Formula SymbolicItem::cameAround(const Loop &Counted) {
+  const Atom &Pass = passOf(Counted);
+  Formula Now = goesOn(Counted);
+  Substitution Earlier(Terms, Pass, Pass - Polynomial(1));
+  SmallVector<Formula> Holds = {Terms.atLeast(Pass, 1), Earlier(Now),
+                                Substitution(Terms, Pass, 0)(Now)};
+  AtomCollector Tested;
+  for (const Atom *Power : Tested.add(Now).atoms()) {
+    if (Power->Is != Atom::Kind::Power)
+      continue;
+    Polynomial Gain = Power->Operands[0] - Earlier(Power->Operands[0]);
+    if (Gain.isConstant() && Gain.constantTerm() > 0)
+      Holds.push_back(
+          Terms.atLeast(Earlier(*Power) * Terms.power(Gain), *Power));
+  }
+  return Terms.all(Holds);
+}
+
+Formula SymbolicItem::historyOf(AtomCollector Involved) {
+  SmallVector<Formula> Holds;
+  for (size_t Next = 0; Next < Involved.atoms().size(); ++Next) {
+    const Atom &Pass = *Involved.atoms()[Next];
+    const Loop *Counted = loopOf(Pass);
+    if (!Counted || &passOf(*Counted) != &Pass)
+      continue;
+    // A loop that is not reached counts as being in its first pass.
+    Holds.push_back(Terms.any({Terms.equal(Pass, 0), cameAround(*Counted)}));
+    Involved.add(Holds.back());
+  }
+  return Terms.all(Holds);
 }
 
 } // namespace clcheck

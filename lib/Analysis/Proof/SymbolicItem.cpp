@@ -2,20 +2,17 @@
 #include "llvm/ADT/MapVector.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/IntrinsicInst.h"
-#include "llvm/IR/Operator.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 using namespace llvm;
 
 namespace clcheck {
 
-using Op = Solver::Op;
+using Duty = Obligation::Kind;
 
 static unsigned widthOf(const Value &Held) {
-  const Type &Scalar = *Held.getType()->getScalarType();
-  if (Scalar.isPointerTy())
-    return ObjectIdWidth + 64;
-  return Scalar.getScalarSizeInBits() ? Scalar.getScalarSizeInBits() : 64;
+  unsigned Bits = Held.getType()->getScalarSizeInBits();
+  return Bits ? Bits : 64;
 }
 
 static unsigned laneCount(const Value &Held) {
@@ -23,284 +20,340 @@ static unsigned laneCount(const Value &Held) {
   return Vector ? Vector->getNumElements() : 1;
 }
 
-SymbolicItem::SymbolicItem(const KernelModel &Model, Solver &Logic,
-                           StringRef Name)
-    : Model(Model), Logic(Logic), Name(Name) {
-  for (const BasicBlock &Member : Model.Kernel.Body) {
-    Numbers.try_emplace(&Member, Numbers.size());
-    for (const Instruction &Step : Member)
-      Numbers.try_emplace(&Step, Numbers.size());
-  }
-}
-
-/// No wider than the range needs, which spares the solver most of its work.
-Term SymbolicItem::ranged(const Twine &Label, const ConstantRange &Range) {
-  if (const APInt *Only = Range.getSingleElement())
-    return Logic.number(*Only);
-  unsigned Width = Range.getBitWidth();
-  return Logic.resize(
-      Logic.unknown(Label, Range.isEmptySet() ? Width : Range.getActiveBits()),
-      Width);
-}
-
-Term SymbolicItem::within(Term Value, const ConstantRange &Range) {
-  if (Range.isFullSet() || Range.isEmptySet())
-    return Logic.number(1, 1);
-  return Logic.apply(
-      Op::ULess, Logic.apply(Op::Sub, Value, Logic.number(Range.getLower())),
-      Logic.number(Range.getUpper() - Range.getLower()));
-}
-
-Term SymbolicItem::query(Query Asks, unsigned Dimension) {
-  const LaunchFacts &Facts = Model.Kernel.Facts;
-  ConstantRange Range = Model.Bounds.ofQuery(Asks, Dimension);
-  auto Of = [&](Query Other) { return query(Other, Dimension); };
-  auto GroupStart = [&] {
-    return Logic.apply(Op::Mul, Of(Query::GroupId),
-                       Of(Query::EnqueuedLocalSize));
-  };
-  auto Linear = [&](Query Id, Query Size) {
-    Term Sum = Logic.number(0);
-    for (unsigned Next : {2, 1, 0}) {
-      Sum = Logic.apply(Op::Add, Logic.apply(Op::Mul, Sum, query(Size, Next)),
-                        query(Id, Next));
-      if (Id == Query::GlobalId)
-        Sum = Logic.apply(Op::Sub, Sum, query(Query::GlobalOffset, Next));
+bool isTakenAsSigned(const Value &Computed) {
+  constexpr size_t MostVisited = 12;
+  if (widthOf(Computed) == 1)
+    return false;
+  ValueSet Derived;
+  Derived.insert(&Computed);
+  for (size_t Next = 0; Next < std::min(Derived.size(), MostVisited); ++Next) {
+    for (const User *By : Derived[Next]->users()) {
+      unsigned Opcode = Operator::getOpcode(By);
+      const auto *Compare = dyn_cast<ICmpInst>(By);
+      if (Compare && !Compare->isEquality())
+        return Compare->isSigned();
+      if (const auto *Extreme = dyn_cast<MinMaxIntrinsic>(By))
+        return Extreme->isSigned();
+      if (is_contained<unsigned>({Instruction::ZExt, Instruction::UDiv,
+                                  Instruction::URem, Instruction::LShr},
+                                 Opcode))
+        return false;
+      if (Opcode == Instruction::SExt)
+        return true;
+      if (By->getType()->getScalarType() == Computed.getType()->getScalarType())
+        Derived.insert(By);
     }
-    return Sum;
-  };
-  std::string Label =
-      formatv("query{0}.{1}", static_cast<unsigned>(Asks), Dimension);
-  if (const APInt *Only = Range.getSingleElement())
-    return Logic.number(*Only);
-  switch (Asks) {
-  case Query::GlobalId:
-    return Logic.apply(Op::Add,
-                       Logic.apply(Op::Add, GroupStart(), Of(Query::LocalId)),
-                       Of(Query::GlobalOffset));
-  case Query::GlobalSize:
-    return Logic.apply(Op::Mul, Of(Query::NumGroups),
-                       Of(Query::EnqueuedLocalSize));
-  case Query::LocalSize: {
-    if (Facts.hasUniformGroups())
-      return Of(Query::EnqueuedLocalSize);
-    Term Rest = Logic.apply(Op::Sub, Of(Query::GlobalSize), GroupStart());
-    return Logic.choose(
-        Logic.apply(Op::ULess, Rest, Of(Query::EnqueuedLocalSize)), Rest,
-        Of(Query::EnqueuedLocalSize));
   }
-  case Query::GlobalLinearId:
-    return Linear(Query::GlobalId, Query::GlobalSize);
-  case Query::LocalLinearId:
-    return Linear(Query::LocalId, Query::LocalSize);
-  case Query::EnqueuedLocalSize:
-  case Query::NumGroups:
-  case Query::WorkDim:
-  case Query::MaxSubGroupSize:
-    return ranged(Label, Range);
-  default:
-    return ranged(Name + Label, Range);
-  }
+  return true;
 }
 
-Term SymbolicItem::launchFacts() {
-  if (Launch)
-    return Launch;
-  SmallVector<Term> Holds;
-  for (unsigned Dimension = 0; Dimension < 3; ++Dimension) {
-    auto Of = [&](Query Asks) { return query(Asks, Dimension); };
-    for (Query Size : {Query::EnqueuedLocalSize, Query::NumGroups})
-      Holds.push_back(within(Of(Size), Model.Bounds.ofQuery(Size, Dimension)));
-    Holds.push_back(
-        Logic.apply(Op::ULess, Of(Query::LocalId), Of(Query::LocalSize)));
-    Holds.push_back(
-        Logic.apply(Op::ULess, Of(Query::GroupId), Of(Query::NumGroups)));
-    if (const auto &Global = Model.Kernel.Facts.GlobalSize;
-        Global && !Model.Kernel.Facts.LocalSize)
-      Holds.push_back(Logic.equal(Logic.apply(Op::Mul, Of(Query::NumGroups),
-                                              Of(Query::EnqueuedLocalSize)),
-                                  Logic.number((*Global)[Dimension])));
-  }
-  for (const FactExpression &Condition : Model.Kernel.Facts.Assumptions)
-    Holds.push_back(isTrue(exactValue(Condition)));
-  return Launch = Logic.all(Holds);
+SymbolicItem::SymbolicItem(const KernelModel &Model, Algebra &Terms,
+                           SymbolicLaunch &Launch,
+                           const std::set<Obligation::Key> &Refused,
+                           Budget &Work)
+    : Model(Model), Terms(Terms), Launch(Launch), Refused(Refused), Work(Work) {
+  // Made in this order, the parameters are spelled as they are declared, and
+  // the ids of higher dimensions are taken for the outer ones of an index.
+  for (const Argument &Passed : Model.Kernel.Body.args())
+    if (!Passed.use_empty() && Model.Kernel.parameter(Passed).IsInteger)
+      Launch.argument(Passed);
+  for (unsigned Dimension : seq(3U))
+    query(Query::GlobalId, Dimension);
 }
 
-Term SymbolicItem::shares(Query Id, SymbolicItem &Other) {
-  SmallVector<Term, 3> Equal;
-  for (unsigned Dimension = 0; Dimension < 3; ++Dimension)
-    Equal.push_back(
-        Logic.equal(query(Id, Dimension), Other.query(Id, Dimension)));
-  return Logic.all(Equal);
+Atom SymbolicItem::describeOpen(const Value &Computed, unsigned Lane) {
+  bool IsSigned = isTakenAsSigned(Computed);
+  Atom Open = {.Name = formatv(
+                   "%{0}.{1}",
+                   Numbers.try_emplace(&Computed, Numbers.size()).first->second,
+                   Lane),
+               .Range = IntegerRange::ofType(widthOf(Computed), IsSigned),
+               .Tag = static_cast<uint8_t>(Model.Uniform.of(Computed))};
+  const auto *Step = dyn_cast<Instruction>(&Computed);
+  if (!Step)
+    return Open;
+  Open.Operands = passesAround(Model.Flow.Loops.getLoopFor(Step->getParent()));
+  if (Step->getType()->isIntegerTy() && widthOf(*Step) > 1)
+    Open.Range = rangeOf(Model.Bounds.of(*Step, {Step->getParent()}), IsSigned);
+  return Open;
 }
 
-Term SymbolicItem::open(const Instruction &Step, unsigned Lane) {
-  SmallVector<Term, 4> Arguments =
-      passesAround(Model.Flow.Loops.getLoopFor(Step.getParent()));
-  Spread Differs = Model.Uniform.of(Step);
-  if (Differs == Spread::Group)
-    for (unsigned Dimension = 0; Dimension < 3; ++Dimension)
-      Arguments.push_back(query(Query::GroupId, Dimension));
-  return Logic.unknown(formatv("{0}value{1}.{2}",
-                               Differs > Spread::Group ? Name : "",
-                               Numbers.lookup(&Step), Lane),
-                       widthOf(Step), Arguments);
+bool SymbolicItem::oblige(const Obligation &Needed) {
+  IntegerRange Reach = Needed.Sum.range();
+  if (Needed.Range.contains(Reach))
+    return true;
+  if (Refused.contains(Needed.Of) || Reach.High < Needed.Range.Low ||
+      Reach.Low > Needed.Range.High)
+    return false;
+  Obligations.push_back(Needed);
+  return true;
 }
 
-Term SymbolicItem::functionOfOperands(const Instruction &Step, unsigned Lane) {
-  constexpr size_t MostArguments = 8;
-  SmallVector<Term> Arguments;
-  for (const Value *Operand : Step.operand_values())
-    for (unsigned Index = 0;
-         !isa<Function>(Operand) && Index < laneCount(*Operand); ++Index)
-      Arguments.push_back(value(*Operand, Index));
-  if (Arguments.size() > MostArguments)
-    return open(Step, Lane);
-  return Logic.unknown(formatv("function{0}.{1}", Numbers.lookup(&Step), Lane),
-                       widthOf(Step), Arguments);
+Polynomial SymbolicItem::fit(const Polynomial &Sum, unsigned Bits,
+                             bool IsSigned, const Instruction &User,
+                             const Value &Operand) {
+  IntegerRange Range = IntegerRange::ofType(Bits, IsSigned);
+  Duty Kind = IsSigned ? Duty::FitsSigned : Duty::FitsUnsigned;
+  return Bits > 1 && oblige({{Kind, &User, &Operand}, &User, Sum, Range})
+             ? Sum
+             : Terms.wrap(Sum, Range);
 }
 
-Term SymbolicItem::encodeConstant(const Constant &Fixed, unsigned Lane) {
-  const Constant *Scalar =
-      Fixed.getType()->isVectorTy() ? Fixed.getAggregateElement(Lane) : &Fixed;
-  if (const auto *Integer = dyn_cast_or_null<ConstantInt>(Scalar))
-    return Logic.number(Integer->getValue());
-  if (const auto *Real = dyn_cast_or_null<ConstantFP>(Scalar))
-    return Logic.number(Real->getValue().bitcastToAPInt());
-  if (isa<ConstantPointerNull>(Fixed))
-    return Logic.number(0, widthOf(Fixed));
-  if (const auto *Element = dyn_cast<GEPOperator>(&Fixed))
-    return encodeAddress(*Element);
-  if (const auto *Cast = dyn_cast<AddrSpaceCastOperator>(&Fixed))
-    return value(*Cast->getPointerOperand());
-  return {};
+Polynomial SymbolicItem::number(const Value &Computed, bool IsSigned,
+                                const Instruction &User, unsigned Lane) {
+  if (widthOf(Computed) == 1)
+    return Terms.choose(truth(Computed, Lane), IsSigned ? -1 : 1, 0);
+  return fit(residue(Computed, Lane), widthOf(Computed), IsSigned, User,
+             Computed);
 }
 
-Term SymbolicItem::encodeAddress(const GEPOperator &Step) {
+Formula SymbolicItem::truth(const Value &Flag, unsigned Lane) {
+  return Terms.atLeast(
+      Terms.wrap(residue(Flag, Lane), IntegerRange::ofType(1, false)), 1);
+}
+
+SymbolicItem::Encoded SymbolicItem::distanceOf(const GEPOperator &Step) {
   SmallMapVector<Value *, APInt, 4> Scaled;
   APInt Fixed(64, 0);
   if (!Step.collectOffset(Model.Kernel.Body.getDataLayout(), 64, Scaled, Fixed))
-    return {};
-  Term Offset = Logic.apply(Op::Add, offsetOf(*Step.getPointerOperand()),
-                            Logic.number(Fixed));
-  for (const auto &[Index, Scale] : Scaled)
-    Offset = Logic.apply(
-        Op::Add, Offset,
-        Logic.apply(Op::Mul, Logic.resize(value(*Index), 64, /*IsSigned=*/true),
-                    Logic.number(Scale)));
-  return Logic.join(objectOf(*Step.getPointerOperand()), Offset);
-}
-
-Term SymbolicItem::encodeBinary(const BinaryOperator &Step, unsigned Lane) {
-  static constexpr std::pair<Instruction::BinaryOps, Op> Operations[] = {
-      {Instruction::Add, Op::Add},   {Instruction::Sub, Op::Sub},
-      {Instruction::Mul, Op::Mul},   {Instruction::UDiv, Op::UDiv},
-      {Instruction::SDiv, Op::SDiv}, {Instruction::URem, Op::URem},
-      {Instruction::SRem, Op::SRem}, {Instruction::Shl, Op::Shl},
-      {Instruction::LShr, Op::LShr}, {Instruction::AShr, Op::AShr},
-      {Instruction::And, Op::And},   {Instruction::Or, Op::Or},
-      {Instruction::Xor, Op::Xor}};
-  for (auto [Opcode, Operation] : Operations) {
-    if (Opcode != Step.getOpcode())
-      continue;
-    Term Right = value(*Step.getOperand(1), Lane);
-    Term Result =
-        Logic.apply(Operation, value(*Step.getOperand(0), Lane), Right);
-    // OpenCL lets a division by zero yield any value.
-    return Step.isIntDivRem()
-               ? Logic.choose(Logic.equal(Right, Logic.number(0, Right.Width)),
-                              open(Step, Lane), Result)
-               : Result;
+    return std::nullopt;
+  Polynomial Sum = Integer(Fixed);
+  for (const auto &[Index, Scale] : Scaled) {
+    if (!isa<Instruction>(Step))
+      return std::nullopt;
+    Sum = Sum + Integer(Scale) * (widthOf(*Index) < 64
+                                      ? number(*Index, /*IsSigned=*/true,
+                                               cast<Instruction>(Step))
+                                      : residue(*Index));
   }
-  return functionOfOperands(Step, Lane);
+  return Sum;
 }
 
-Term SymbolicItem::encodeCall(const CallBase &Call, unsigned Lane) {
+SymbolicItem::Encoded SymbolicItem::encodeBitwise(const BinaryOperator &Step,
+                                                  unsigned Lane) {
+  unsigned Opcode = Step.getOpcode();
+  const Value &Left = *Step.getOperand(0);
+  const Value &Right = *Step.getOperand(1);
+  if (widthOf(Step) == 1) {
+    Formula A = truth(Left, Lane);
+    Formula B = truth(Right, Lane);
+    Formula Both = Terms.all({A, B});
+    Formula Either = Terms.any({A, B});
+    if (Opcode == Instruction::Xor)
+      Either = Terms.all({Either, Terms.negate(Both)});
+    return Terms.choose(Opcode == Instruction::And ? Both : Either, 1, 0);
+  }
+  // Nothing is gained by following a hash function.
+  if (Opcode != Instruction::And && Model.Data.on(Step))
+    return std::nullopt;
+  Polynomial A = residue(Left, Lane);
+  Polynomial B = residue(Right, Lane);
+  auto IsFlag = [](const Polynomial &Sum) {
+    return IntegerRange::ofType(1, false).contains(Sum.range());
+  };
+  Polynomial Common;
+  if (IsFlag(A) && IsFlag(B)) {
+    Formula First = Terms.atLeast(A, 1);
+    Formula Second = Terms.atLeast(B, 1);
+    if (Opcode == Instruction::Or)
+      return Terms.choose(Terms.any({First, Second}), 1, 0);
+    Common = Terms.choose(Terms.all({First, Second}), 1, 0);
+  } else if (A.isConstant() || B.isConstant()) {
+    auto [Fixed, Other] = A.isConstant() ? std::tie(A, B) : std::tie(B, A);
+    auto Mask = int64_t(
+        Terms
+            .wrap(Fixed, IntegerRange::ofType(widthOf(Step), /*IsSigned=*/true))
+            .constantTerm());
+    Common =
+        Mask < 0 ? Other - Terms.mask(Other, ~Mask) : Terms.mask(Other, Mask);
+  } else {
+    Atom::Kind Is =
+        Opcode == Instruction::Or ? Atom::Kind::Or : Atom::Kind::Xor;
+    return Terms.bitwise(Opcode == Instruction::And ? Atom::Kind::And : Is,
+                         number(Left, /*IsSigned=*/false, Step, Lane),
+                         number(Right, /*IsSigned=*/false, Step, Lane));
+  }
+  if (Opcode == Instruction::And)
+    return Common;
+  return A + B - Common * (Opcode == Instruction::Or ? 1 : 2);
+}
+
+SymbolicItem::Encoded SymbolicItem::encodeBinary(const BinaryOperator &Step,
+                                                 unsigned Lane) {
+  const Value &Left = *Step.getOperand(0);
+  const Value &Right = *Step.getOperand(1);
+  unsigned Opcode = Step.getOpcode();
+  if (Step.isBitwiseLogicOp())
+    return encodeBitwise(Step, Lane);
+  if (Step.isIntDivRem()) {
+    bool IsSigned = Opcode == Instruction::SDiv || Opcode == Instruction::SRem;
+    Polynomial Divisor = number(Right, IsSigned, Step, Lane);
+    // OpenCL lets a division by zero yield any value.
+    if (!oblige({{Duty::DividesByPositive, &Step, &Right},
+                 &Step,
+                 Divisor,
+                 {Integer(1), std::max(Integer(1), Divisor.range().High)}}))
+      return std::nullopt;
+    Polynomial Dividend = number(Left, IsSigned, Step, Lane);
+    Polynomial Times = Terms.quotient(Dividend, Divisor);
+    return Opcode == Instruction::SDiv || Opcode == Instruction::UDiv
+               ? Times
+               : Dividend - Divisor * Times;
+  }
+  if (Step.isShift()) {
+    Polynomial Count = residue(Right, Lane);
+    // Clang has masked the count, unless it is constant.
+    if (!IntegerRange{{}, Integer(widthOf(Step) - 1)}.contains(Count.range()))
+      return std::nullopt;
+    Polynomial Factor = Terms.power(Count);
+    if (Opcode == Instruction::Shl)
+      return residue(Left, Lane) * Factor;
+    Polynomial Shifted = number(Left, Opcode == Instruction::AShr, Step, Lane);
+    // A signed shift rounds down, which is towards zero only from above.
+    if (Opcode == Instruction::LShr ||
+        oblige({{Duty::FitsUnsigned, &Step, &Left},
+                &Step,
+                Shifted,
+                Shifted.range().High < 0
+                    ? IntegerRange()
+                    : IntegerRange{{}, Shifted.range().High}}))
+      return Terms.quotient(Shifted, Factor);
+    return Terms.choose(Terms.atLeast(Shifted, 0),
+                        Terms.quotient(Shifted, Factor),
+                        Terms.quotient(Shifted + 1, Factor) - 1);
+  }
+  Polynomial A = residue(Left, Lane);
+  Polynomial B = residue(Right, Lane);
+  if (Opcode == Instruction::Mul)
+    return A * B;
+  return Opcode == Instruction::Add ? A + B : A - B;
+}
+
+SymbolicItem::Encoded SymbolicItem::encodeCall(const CallBase &Call,
+                                               unsigned Lane) {
   Builtin Called = builtinOf(Call);
   if (Called.Asks != Query::None) {
-    auto Answer = [&](unsigned Dimension) {
-      return Logic.resize(query(Called.Asks, Dimension), widthOf(Call));
-    };
     if (Call.arg_empty() || dimensionOf(Call))
-      return Answer(std::min<uint64_t>(dimensionOf(Call).value_or(0), 3));
-    Term Result = Answer(3);
-    for (unsigned Dimension = 0; Dimension < 3; ++Dimension)
-      Result = Logic.choose(Logic.equal(value(*Call.getArgOperand(0)),
-                                        Logic.number(Dimension, 32)),
-                            Answer(Dimension), Result);
+      return query(Called.Asks,
+                   std::min<uint64_t>(dimensionOf(Call).value_or(0), 3));
+    Polynomial Asked = number(*Call.getArgOperand(0), /*IsSigned=*/false, Call);
+    Polynomial Result = query(Called.Asks, 3);
+    for (unsigned Dimension : seq(3U))
+      Result = Terms.choose(Terms.equal(Asked, Dimension),
+                            query(Called.Asks, Dimension), Result);
     return Result;
   }
-  auto Operand = [&](unsigned Index) {
-    return value(*Call.getArgOperand(Index), Lane);
-  };
   if (const auto *Extreme = dyn_cast<MinMaxIntrinsic>(&Call)) {
-    Term IsLess = Logic.apply(Extreme->isSigned() ? Op::SLess : Op::ULess,
-                              Operand(0), Operand(1));
-    bool IsMinimum = ICmpInst::isLT(Extreme->getPredicate());
-    return Logic.choose(IsLess, Operand(!IsMinimum), Operand(IsMinimum));
+    Polynomial A = number(*Extreme->getLHS(), Extreme->isSigned(), Call, Lane);
+    Polynomial B = number(*Extreme->getRHS(), Extreme->isSigned(), Call, Lane);
+    return ICmpInst::isLT(Extreme->getPredicate()) ? Terms.minimum(A, B)
+                                                   : Terms.maximum(A, B);
   }
   if (Call.getIntrinsicID() == Intrinsic::abs) {
-    Term Zero = Logic.number(0, widthOf(Call));
-    return Logic.choose(Logic.apply(Op::SLess, Operand(0), Zero),
-                        Logic.apply(Op::Sub, Zero, Operand(0)), Operand(0));
+    Polynomial A =
+        number(*Call.getArgOperand(0), /*IsSigned=*/true, Call, Lane);
+    return Terms.maximum(A, -A);
   }
   if (Call.getIntrinsicID() == Intrinsic::expect)
-    return Operand(0);
-  if (isUnsetValue(Call))
-    return Logic.unknown(
-        formatv("{0}unset{1}.{2}", Name, Numbers.lookup(&Call), Lane),
-        widthOf(Call));
-  if (const auto *Image = dyn_cast<Argument>(Call.getOperand(0));
-      Image && Called.Kind == CallKind::ImageQuery) {
-    if (Called.Name == "get_image_dim" && Lane < 2)
-      return imageSize(*Image, Lane);
-    if (Called.Name == "get_image_width" || Called.Name == "get_image_height")
-      return imageSize(*Image, Called.Name == "get_image_height");
-  }
-  return Called.Kind == CallKind::Pure || Called.Kind == CallKind::ImageQuery
-             ? functionOfOperands(Call, Lane)
-             : Term();
+    return residue(*Call.getArgOperand(0), Lane);
+  const auto *Image = dyn_cast<Argument>(Call.getOperand(0));
+  bool IsPair = Called.Name == "get_image_dim" && Lane < 2;
+  bool IsHeight = Called.Name == "get_image_height" || (IsPair && Lane == 1);
+  if (!Image || Called.Kind != CallKind::ImageQuery ||
+      !(IsPair || IsHeight || Called.Name == "get_image_width"))
+    return std::nullopt;
+  return Launch.valueOf(
+      {IsHeight ? Quantity::Kind::Height : Quantity::Kind::Width,
+       Model.Kernel.parameter(*Image).Name});
 }
 
 /// Memory that the kernel never writes is a function of the address.
-Term SymbolicItem::encodeLoad(const LoadInst &Load, unsigned Lane) {
-  constexpr unsigned MostEntries = 256;
+SymbolicItem::Encoded SymbolicItem::encodeLoad(const LoadInst &Load,
+                                               unsigned Lane) {
+  constexpr unsigned MostEntries = 64;
   const Access &Read = Model.Memory.madeBy(Load).front();
   if (!Read.IsResolved || Read.Objects.size() != 1 || Load.isAtomic() ||
-      Load.isVolatile() || Load.getType()->isAggregateType() ||
-      Load.getType()->isPtrOrPtrVectorTy())
-    return {};
+      Load.isVolatile() || !Load.getType()->isIntOrIntVectorTy() ||
+      Read.Objects[0]->IsWritten)
+    return std::nullopt;
   const MemoryObject &Object = *Read.Objects[0];
-  if (Object.IsWritten ||
-      !(Object.HoldsInput || Object.Is == MemoryObject::Kind::Table))
-    return {};
-  unsigned Width = widthOf(Load);
-  Term Offset = Logic.apply(Op::Add, offsetOf(*Read.Pointer),
-                            Logic.number(Lane * Width / 8));
-  Term Result =
-      Logic.unknown(formatv("memory{0}.{1}", Object.Id, Width), Width, Offset);
-  if (Object.Is != MemoryObject::Kind::Table)
-    return Result;
-  const auto *Table = dyn_cast<ConstantDataArray>(
-      cast<GlobalVariable>(Object.Base)->getInitializer());
-  if (Table && Table->getElementType()->isIntegerTy(Width) &&
-      Table->getNumElements() <= MostEntries)
-    for (uint64_t Index = 0; Index < Table->getNumElements(); ++Index)
-      Result =
-          Logic.choose(Logic.equal(Offset, Logic.number(Index * Width / 8)),
-                       Logic.number(Table->getElementAsAPInt(Index)), Result);
+  unsigned Bits = widthOf(Load);
+  bool IsSigned = isTakenAsSigned(Load);
+  Polynomial Offset = residue(*Read.Pointer, OffsetLane) + Lane * Bits / 8;
+  if (Object.HoldsInput)
+    return Terms.unknown(
+        {.Name = formatv("@{0}.{1}.{2}", Object.Id, Bits, IsSigned),
+         .Range = IntegerRange::ofType(Bits, IsSigned),
+         .Operands = {Offset}});
+  const auto *Table =
+      Object.Is == MemoryObject::Kind::Table
+          ? dyn_cast<ConstantDataArray>(
+                cast<GlobalVariable>(Object.Base)->getInitializer())
+          : nullptr;
+  if (!Table || !Table->getElementType()->isIntegerTy(Bits) ||
+      (Table->getNumElements() > MostEntries && !Offset.isConstant()))
+    return std::nullopt;
+  auto [Index, Excess] =
+      (offset(*Read.Pointer, Load) + Lane * Bits / 8).divide(Bits / 8);
+  if (!Excess.isZero())
+    return std::nullopt;
+  // Proofs take it that no access leaves its array.
+  Polynomial Result;
+  for (int64_t Place : seq<int64_t>(Table->getNumElements())) {
+    Polynomial Entry = rangeOf(Table->getElementAsAPInt(Place), IsSigned).Low;
+    Result =
+        Place ? Terms.choose(Terms.equal(Index, Place), Entry, Result) : Entry;
+  }
   return Result;
 }
 
-/// Null for a value that is left open.
-Term SymbolicItem::encode(const Instruction &Step, unsigned Lane) {
+SymbolicItem::Encoded SymbolicItem::encodeComparison(const ICmpInst &Compare,
+                                                     unsigned Lane) {
+  const Value &Left = *Compare.getOperand(0);
+  const Value &Right = *Compare.getOperand(1);
+  CmpInst::Predicate Is = Compare.getPredicate();
+  bool IsSigned = Compare.isSigned();
+  // A buffer argument may be null, and where objects lie is not known.
+  if (Left.getType()->isPtrOrPtrVectorTy()) {
+    if (Left.getType()->isVectorTy() || isa<Constant>(Right) ||
+        objectOf(Left) != objectOf(Right))
+      return std::nullopt;
+    IsSigned = true;
+  }
+  Formula Holds = nullptr;
+  if (Compare.isEquality()) {
+    IntegerRange Unsigned = IntegerRange::ofType(widthOf(Left), false);
+    Polynomial Lead = residue(Left, Lane);
+    Lead = Lead - residue(Right, Lane);
+    if (!oblige({{Duty::ComparesExactly, &Compare, &Left},
+                 &Compare,
+                 Lead,
+                 {-Unsigned.High, Unsigned.High}}))
+      Lead = Terms.wrap(Lead, Unsigned);
+    Holds =
+        Is == CmpInst::ICMP_EQ ? Terms.equal(Lead, 0) : Terms.unequal(Lead, 0);
+  } else {
+    Polynomial A = number(Left, IsSigned, Compare, Lane);
+    Polynomial B = number(Right, IsSigned, Compare, Lane);
+    if (ICmpInst::isLT(Is) || ICmpInst::isLE(Is))
+      std::swap(A, B);
+    Holds = Terms.atLeast(A, B + Compare.isStrictPredicate());
+  }
+  return Terms.choose(Holds, 1, 0);
+}
+
+SymbolicItem::Encoded SymbolicItem::encode(const Instruction &Step,
+                                           unsigned Lane) {
+  bool IsPointer = Step.getType()->isPointerTy();
+  if (!IsPointer && !Step.getType()->isIntOrIntVectorTy())
+    return std::nullopt;
   auto Operand = [&](unsigned Index) {
-    return value(*Step.getOperand(Index),
-                 laneCount(*Step.getOperand(Index)) > 1 ? Lane : 0);
+    const Value &Used = *Step.getOperand(Index);
+    return residue(Used, IsPointer || laneCount(Used) > 1 ? Lane : 0);
   };
   auto FixedLane = [&](unsigned Index) -> std::optional<unsigned> {
     const auto *Fixed = dyn_cast<ConstantInt>(Step.getOperand(Index));
-    if (!Fixed || Fixed->uge(laneCount(*Step.getOperand(0))))
+    if (IsPointer || !Fixed || Fixed->uge(laneCount(*Step.getOperand(0))))
       return std::nullopt;
     return Fixed->getZExtValue();
   };
@@ -310,135 +363,108 @@ Term SymbolicItem::encode(const Instruction &Step, unsigned Lane) {
   case Instruction::PHI:
     return encodePhi(cast<PHINode>(Step), Lane);
   case Instruction::Call:
-    return encodeCall(cast<CallBase>(Step), Lane);
+    return IsPointer ? std::nullopt : encodeCall(cast<CallBase>(Step), Lane);
   case Instruction::Load:
     return encodeLoad(cast<LoadInst>(Step), Lane);
-  case Instruction::GetElementPtr:
-    return encodeAddress(cast<GEPOperator>(Step));
-  case Instruction::Select:
-    return Logic.choose(Operand(0), Operand(1), Operand(2));
+  case Instruction::ICmp:
+    return encodeComparison(cast<ICmpInst>(Step), Lane);
+  case Instruction::Select: {
+    const Value &Flag = *Step.getOperand(0);
+    Formula If = truth(Flag, laneCount(Flag) > 1 ? Lane : 0);
+    Polynomial Then = Operand(1);
+    return Terms.choose(If, Then, Operand(2));
+  }
   case Instruction::Trunc:
+    return Operand(0);
   case Instruction::ZExt:
   case Instruction::SExt:
-    return Logic.resize(Operand(0), widthOf(Step), isa<SExtInst>(Step));
-  case Instruction::AddrSpaceCast:
-    return Operand(0);
-  case Instruction::ICmp: {
-    const auto &Compare = cast<ICmpInst>(Step);
-    CmpInst::Predicate Is = Compare.getPredicate();
-    // A buffer argument may be null, and where objects lie is not known.
-    if (Compare.getOperand(0)->getType()->isPtrOrPtrVectorTy() &&
-        (isa<Constant>(Compare.getOperand(1)) ||
-         objectOf(*Compare.getOperand(0)) != objectOf(*Compare.getOperand(1))))
-      return {};
-    Term Left = Compare.getOperand(0)->getType()->isPointerTy()
-                    ? offsetOf(*Compare.getOperand(0))
-                    : Operand(0);
-    Term Right = Compare.getOperand(0)->getType()->isPointerTy()
-                     ? offsetOf(*Compare.getOperand(1))
-                     : Operand(1);
-    if (Compare.isEquality())
-      return Is == CmpInst::ICMP_EQ ? Logic.equal(Left, Right)
-                                    : Logic.negate(Logic.equal(Left, Right));
-    if (ICmpInst::isGT(Is) || ICmpInst::isGE(Is))
-      std::swap(Left, Right);
-    if (Compare.isSigned() || Compare.getOperand(0)->getType()->isPointerTy())
-      return Logic.apply(Compare.isStrictPredicate() ? Op::SLess
-                                                     : Op::SLessEqual,
-                         Left, Right);
-    return Logic.apply(Compare.isStrictPredicate() ? Op::ULess : Op::ULessEqual,
-                       Left, Right);
-  }
+    return number(*Step.getOperand(0), isa<SExtInst>(Step), Step, Lane);
   case Instruction::ExtractElement:
     if (std::optional<unsigned> From = FixedLane(1))
-      return value(*Step.getOperand(0), *From);
-    return {};
+      return residue(*Step.getOperand(0), *From);
+    return std::nullopt;
   case Instruction::InsertElement:
     if (std::optional<unsigned> Into = FixedLane(2))
       return Operand(*Into == Lane);
-    return {};
+    return std::nullopt;
   case Instruction::ShuffleVector: {
     int From = cast<ShuffleVectorInst>(Step).getMaskValue(Lane);
     int Half = static_cast<int>(laneCount(*Step.getOperand(0)));
-    return From < 0 ? Term()
-                    : value(*Step.getOperand(From >= Half), From % Half);
+    return From < 0 ? Encoded()
+                    : residue(*Step.getOperand(From >= Half), From % Half);
   }
-  case Instruction::BitCast:
-    if (laneCount(Step) == laneCount(*Step.getOperand(0)))
-      return Operand(0);
-    [[fallthrough]];
   default:
-    return isa<CastInst, FCmpInst, UnaryOperator>(Step) &&
-                   !isa<PtrToIntInst, IntToPtrInst>(Step)
-               ? functionOfOperands(Step, Lane)
-               : Term();
+    return std::nullopt;
   }
 }
 
-Term SymbolicItem::value(const Value &Computed, unsigned Lane) {
-  constexpr unsigned MaxDepth = 400;
-  if (Term Known = Values.lookup({&Computed, Lane}))
-    return Known;
+static bool isSmall(const Polynomial &Sum) {
+  constexpr size_t MostTerms = 20;
+  constexpr size_t MostFactors = 6;
+  return Sum.terms().size() <= MostTerms &&
+         all_of(Sum.terms(), [](const Polynomial::Term &Next) {
+           return Next.Of.size() <= MostFactors;
+         });
+}
+
+Polynomial SymbolicItem::residue(const Value &Computed, unsigned Lane) {
+  constexpr unsigned MaxDepth = 200;
+  constexpr int64_t Cost = 5;
+  if (auto Known = Values.find({&Computed, Lane}); Known != Values.end())
+    return Known->second;
   SaveAndRestore Deeper(Depth, Depth + 1);
-  Term Result;
+  bool IsPointer = Computed.getType()->isPointerTy();
+  const auto *Passed = dyn_cast<Argument>(&Computed);
+  const auto *Fixed = dyn_cast<Constant>(&Computed);
+  Encoded Result;
   if (const MemoryObject *Object = Model.Memory.objectAt(Computed);
-      Object && Computed.getType()->isPointerTy()) {
-    Result =
-        Logic.join(Logic.number(Object->Id, ObjectIdWidth), Logic.number(0));
-  } else if (const auto *Passed = dyn_cast<Argument>(&Computed)) {
-    ConstantRange Range = ConstantRange::getFull(widthOf(Computed));
-    if (Passed->getType()->isIntegerTy())
-      Range = Model.Bounds.of(*Passed, {Model.Flow.afterPreconditions()});
-    if (std::optional<APInt> Stated = Model.Kernel.statedValue(*Passed))
-      Range = *Stated;
-    Result =
-        ranged(formatv("argument{0}.{1}", Passed->getArgNo(), Lane), Range);
-  } else if (const auto *Step = dyn_cast<Instruction>(&Computed)) {
-    // Should the value depend on itself, that use finds it open.
-    Term Open = open(*Step, Lane);
-    Values[{Step, Lane}] = Open;
-    Result = Depth < MaxDepth ? encode(*Step, Lane) : Term();
-    if (!Result)
-      Result = Open;
-  } else {
-    Result = encodeConstant(cast<Constant>(Computed), Lane);
-    // Each use of an undefined value may see another.
-    if (!Result)
-      return Logic.unknown(formatv("{0}undefined{1}", Name, Undefined++),
-                           widthOf(Computed));
+      IsPointer && (Object || isa<ConstantPointerNull>(Computed))) {
+    Result = Object && Lane == ObjectLane ? Object->Id : 0;
+  } else if (IsPointer && isa<GEPOperator, AddrSpaceCastOperator>(Computed)) {
+    const auto *Element = dyn_cast<GEPOperator>(&Computed);
+    Result = Element && Lane == OffsetLane ? distanceOf(*Element) : 0;
+    if (Result)
+      Result = *Result + residue(*cast<User>(Computed).getOperand(0), Lane);
+  } else if (Passed && Model.Kernel.parameter(*Passed).IsInteger) {
+    Result = Launch.argument(*Passed);
+  } else if (Fixed) {
+    const auto *Scalar = dyn_cast_or_null<ConstantInt>(
+        Fixed->getType()->isVectorTy() ? Fixed->getAggregateElement(Lane)
+                                       : Fixed);
+    // Each use of an undefined value may see another, in each pass.
+    if (!Scalar) {
+      Atom Any = {.Name = formatv("undefined{0}", Undefined++),
+                  .Range = IntegerRange::ofType(widthOf(Computed), true),
+                  .Tag = static_cast<uint8_t>(Spread::Item)};
+      for (const Loop *Around : Model.Flow.Loops.getLoopsInPreorder())
+        Any.Operands.emplace_back(passOf(*Around));
+      return Terms.unknown(std::move(Any));
+    }
+    Result = rangeOf(Scalar->getValue(), widthOf(Computed) > 1).Low;
+  } else if (!Passed && Depth < MaxDepth && Work.spend(Cost)) {
+    Result = encode(cast<Instruction>(Computed), Lane);
   }
-  return Values[{&Computed, Lane}] = Result;
+  Polynomial Final =
+      Result && isSmall(*Result) ? *Result : open(Computed, Lane);
+  Values[{&Computed, Lane}] = Final;
+  return Final;
 }
 
-Term SymbolicItem::objectOf(const Value &Pointer) {
+Polynomial SymbolicItem::objectOf(const Value &Pointer) {
   SmallVector<const Value *> Bases;
   getUnderlyingObjects(&Pointer, Bases, nullptr, /*MaxLookup=*/0);
   if (const MemoryObject *Only =
           Bases.size() == 1 ? Model.Memory.objectAt(*Bases[0]) : nullptr)
-    return Logic.number(Only->Id, ObjectIdWidth);
-  return Logic.slice(value(Pointer), 64, ObjectIdWidth);
+    return Only->Id;
+  return residue(Pointer, ObjectLane);
 }
 
-Term SymbolicItem::offsetOf(const Value &Pointer) {
-  return Logic.slice(value(Pointer), 0, 64);
+SymbolicItem::Address SymbolicItem::address(const Value &Pointer) {
+  return {objectOf(Pointer), residue(Pointer, OffsetLane)};
 }
 
-Term SymbolicItem::spanOf(const Access &Made) {
-  Term Size = Logic.number(Made.Size);
-  if (!Made.Count)
-    return Size;
-  Term Count = Logic.resize(value(*Made.Count), 64);
-  Term Stride = Made.Stride ? value(*Made.Stride) : Logic.number(1);
-  Term Gaps = Logic.apply(Op::Mul, Logic.apply(Op::Sub, Count, Logic.number(1)),
-                          Stride);
-  Term Span =
-      Logic.apply(Op::Mul, Logic.apply(Op::Add, Gaps, Logic.number(1)), Size);
-  // Where the product could wrap, the access is taken to cover everything.
-  Term Modest = Logic.number(uint64_t(1) << 24);
-  Term Fits = Logic.all({Logic.apply(Op::ULess, Count, Modest),
-                         Logic.apply(Op::ULess, Stride, Modest)});
-  return Logic.choose(Logic.equal(Count, Logic.number(0)), Count,
-                      Logic.choose(Fits, Span, Logic.number(UINT64_MAX)));
+Polynomial SymbolicItem::offset(const Value &Pointer, const Instruction &User) {
+  return number(Pointer, /*IsSigned=*/true, User, OffsetLane);
 }
 
 } // namespace clcheck

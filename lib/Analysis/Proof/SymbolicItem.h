@@ -1,94 +1,163 @@
 #ifndef CLCHECK_ANALYSIS_PROOF_SYMBOLICITEM_H
 #define CLCHECK_ANALYSIS_PROOF_SYMBOLICITEM_H
 
-#include "Analysis/Kernel/KernelModel.h"
-#include "Solver/Solver.h"
+#include "Analysis/Proof/SymbolicLaunch.h"
 #include "llvm/IR/Operator.h"
 
 namespace clcheck {
 
-/// Any one work-item of any launch that the facts allow, at any one moment, as
-/// terms over its ids, the launch's sizes, the arguments and one pass counter
-/// for each loop. Every real execution satisfies the terms. Where they cannot
-/// be exact they leave a value open, so they may also allow executions that do
-/// not exist: good for proofs, useless as witnesses.
+/// Something that a work-item's terms take for granted until it is proved.
+struct Obligation {
+  enum class Kind : uint8_t {
+    /// The operand's polynomial is its value, as a signed or unsigned number.
+    FitsSigned,
+    FitsUnsigned,
+    /// The operands are equal only if their polynomials are.
+    ComparesExactly,
+    DividesByPositive,
+    /// A loop's variable never passes its first value in this direction.
+    NeverFalls,
+    NeverRises,
+  };
+  /// The instruction that relies on it, and the value that it is about.
+  using Key = std::tuple<Kind, const llvm::Instruction *, const llvm::Value *>;
+
+  Key Of;
+  /// Whenever At is about to run, Sum lies within Range.
+  const llvm::Instruction *At;
+  Polynomial Sum;
+  IntegerRange Range;
+};
+
+/// Any one work-item of a launch, at any one moment, as polynomials over its
+/// ids, the parameters and one pass counter for each loop.
 ///
-/// Two items with different names share the launch and nothing else.
-/// SymbolicItem.cpp encodes values, SymbolicControl.cpp paths and loops, and
-/// SymbolicFacts.cpp the expressions in launch facts.
+/// Sums, products and truncations commute with wrapping, so a value's
+/// polynomial need only be right modulo its width. The true number matters
+/// where a value is widened, compared or divided. There the polynomial is taken
+/// as it is, with an obligation to prove that it fits; if that was refused
+/// before, it is wrapped. Obligations may be proved from all that the terms say
+/// of earlier moments, since the first to fail would contradict its own proof.
+///
+/// Once they are proved, every real execution satisfies the terms. Where those
+/// cannot be exact they leave a value open, so they may also allow executions
+/// that do not exist: good for proofs, useless as witnesses.
+///
+/// SymbolicItem.cpp encodes values, SymbolicIds.cpp the work-item functions,
+/// and SymbolicControl.cpp paths and loops.
 class SymbolicItem {
 public:
-  SymbolicItem(const KernelModel &Model, Solver &Logic, llvm::StringRef Name);
+  struct Address {
+    /// The id of a MemoryObject.
+    Polynomial Object;
+    /// In bytes, modulo 2^64.
+    Polynomial Offset;
+  };
 
-  /// One lane of a value. A pointer is its object's id joined to its offset.
-  Term value(const llvm::Value &Computed, unsigned Lane = 0);
-  Term objectOf(const llvm::Value &Pointer);
-  /// In bytes.
-  Term offsetOf(const llvm::Value &Pointer);
-  /// The bytes from an access's first to its last, in 64 bits.
-  Term spanOf(const Access &Made);
-  /// An object's size in bytes, signed and SizeWidth wide. Null if unknown.
-  Term sizeOf(const MemoryObject &Object);
+  SymbolicItem(const KernelModel &Model, Algebra &Terms, SymbolicLaunch &Launch,
+               const std::set<Obligation::Key> &Refused, Budget &Work);
 
-  /// Holds if the item is at the block. It includes all that is known of the
-  /// launch and of the loops on the way.
-  Term isAt(Block Member);
+  /// One lane of an integer, modulo its width.
+  Polynomial residue(const llvm::Value &Computed, unsigned Lane = 0);
+  /// The same as the number that User takes it for.
+  Polynomial number(const llvm::Value &Computed, bool IsSigned,
+                    const llvm::Instruction &User, unsigned Lane = 0);
+  Address address(const llvm::Value &Pointer);
+  /// In bytes, as a signed number.
+  Polynomial offset(const llvm::Value &Pointer, const llvm::Instruction &User);
+
+  Polynomial query(Query Asks, unsigned Dimension);
+  /// What ties the ids within a sub-group to the size of the group.
+  Formula subGroupFacts();
+
+  /// Holds on entering a block, given that its immediate dominator has run.
+  Formula enters(Block Member);
+  /// What the block's calls of __builtin_assume state, up to Before if given.
+  Formula assumedIn(Block Member, const llvm::Instruction *Before = nullptr);
+  /// Holds if the item is at the block, in the current pass of each loop.
+  Formula reaches(Block Member);
   /// Counted from 0. For a loop that has been left, the pass that left it.
-  Term passOf(const llvm::Loop &Counted);
+  const Atom &passOf(const llvm::Loop &Counted);
+  /// The loop whose passes an unknown counts, or null.
+  const llvm::Loop *loopOf(const Atom &Counter) const {
+    return Counters.lookup(Counter.Name);
+  }
+  /// Holds unless the loop is in its first pass: the one before went on.
+  Formula cameAround(const llvm::Loop &Counted);
+  /// What is known of the earlier passes of the loops that these atoms involve.
+  Formula historyOf(AtomCollector Involved);
 
-  /// Holds if both items have this id alike in every dimension.
-  Term shares(Query Id, SymbolicItem &Other);
+  /// It grows as more is encoded.
+  const std::deque<Obligation> &obligations();
+
+  /// How widely an unknown has one value.
+  static Spread spreadOf(const Atom &Unknown) {
+    return static_cast<Spread>(Unknown.Tag);
+  }
 
 private:
-  Term query(Query Asks, unsigned Dimension);
-  Term encode(const llvm::Instruction &Step, unsigned Lane);
-  Term encodeConstant(const llvm::Constant &Fixed, unsigned Lane);
-  Term encodeBinary(const llvm::BinaryOperator &Step, unsigned Lane);
-  Term encodeAddress(const llvm::GEPOperator &Step);
-  Term encodeCall(const llvm::CallBase &Call, unsigned Lane);
-  Term encodeLoad(const llvm::LoadInst &Load, unsigned Lane);
+  Polynomial unknown(const llvm::Twine &Name, Spread Differs,
+                     IntegerRange Range,
+                     std::optional<Polynomial> Most = std::nullopt);
   /// Unknown, but the same wherever uniformity says that it must be.
-  Term open(const llvm::Instruction &Step, unsigned Lane);
-  /// Unknown, but the same for equal operands.
-  Term functionOfOperands(const llvm::Instruction &Step, unsigned Lane);
-  Term ranged(const llvm::Twine &Label, const llvm::ConstantRange &Range);
-  Term within(Term Value, const llvm::ConstantRange &Range);
+  Atom describeOpen(const llvm::Value &Computed, unsigned Lane);
+  Polynomial open(const llvm::Value &Computed, unsigned Lane) {
+    return Terms.unknown(describeOpen(Computed, Lane));
+  }
+  /// False if that is refused, or cannot hold.
+  bool oblige(const Obligation &Needed);
+  Polynomial fit(const Polynomial &Sum, unsigned Bits, bool IsSigned,
+                 const llvm::Instruction &User, const llvm::Value &Operand);
 
-  Term reaches(Block Member);
-  Term takes(Block From, Block To);
-  Term encodePhi(const llvm::PHINode &Phi, unsigned Lane);
-  Term closedForm(const llvm::PHINode &Phi, const llvm::Loop &Carrier);
-  Term stepOf(const llvm::Value &Next, const llvm::PHINode &Phi,
-              const llvm::Loop &Carrier);
+  /// These are empty for a value that is left open.
+  using Encoded = std::optional<Polynomial>;
+  Encoded encode(const llvm::Instruction &Step, unsigned Lane);
+  Encoded encodeBinary(const llvm::BinaryOperator &Step, unsigned Lane);
+  Encoded encodeBitwise(const llvm::BinaryOperator &Step, unsigned Lane);
+  Encoded encodeCall(const llvm::CallBase &Call, unsigned Lane);
+  Encoded encodeLoad(const llvm::LoadInst &Load, unsigned Lane);
+  Encoded encodeComparison(const llvm::ICmpInst &Compare, unsigned Lane);
+  Encoded encodePhi(const llvm::PHINode &Phi, unsigned Lane);
+  Encoded distanceOf(const llvm::GEPOperator &Step);
+  Formula truth(const llvm::Value &Flag, unsigned Lane = 0);
+  Polynomial objectOf(const llvm::Value &Pointer);
+
+  Formula takes(Block From, Block To);
+  Formula leadsFrom(Block Dominator, Block Member);
+  Formula goesOn(const llvm::Loop &Counted);
+  Encoded closedForm(const llvm::PHINode &Phi, const llvm::Loop &Carrier,
+                     unsigned Lane);
+  Encoded scaledForm(const llvm::PHINode &Phi, const llvm::Loop &Carrier);
+  Polynomial monotoneForm(const llvm::PHINode &Phi, const llvm::Loop &Carrier);
+  Encoded stepOf(const llvm::Value &Next, const llvm::PHINode &Phi,
+                 const llvm::Loop &Carrier, unsigned Lane);
+  Encoded invariant(const llvm::Value &Computed, const llvm::Loop &Carrier,
+                    unsigned Lane);
   bool isInvariant(const llvm::Value &Computed,
                    const llvm::Loop &Carrier) const;
-  Term loopFacts(const llvm::Loop &Counted);
-  llvm::SmallVector<Term, 4> passesAround(const llvm::Loop *Innermost);
-  Term launchFacts();
+  std::vector<Polynomial> passesAround(const llvm::Loop *Innermost);
 
-  /// Signed, and as wide as it takes not to wrap.
-  Term exactValue(const FactExpression &Stated);
-  Term exactValue(const Quantity &Named);
-  Term exactValue(FactExpression::Op Is, Term Left, Term Right);
-  Term isTrue(Term Number);
-  Term imageSize(const llvm::Argument &Image, unsigned Dimension);
+  /// A pointer is encoded as two lanes.
+  static constexpr unsigned OffsetLane = 0, ObjectLane = 1;
 
   const KernelModel &Model;
-  Solver &Logic;
-  std::string Name;
-  llvm::DenseMap<const llvm::Value *, unsigned> Numbers;
-  llvm::DenseMap<std::pair<const llvm::Value *, unsigned>, Term> Values;
-  llvm::DenseMap<Block, Term> Reached;
-  llvm::DenseMap<const llvm::Loop *, Term> LoopFacts;
-  Term Launch;
+  Algebra &Terms;
+  SymbolicLaunch &Launch;
+  const std::set<Obligation::Key> &Refused;
+  Budget &Work;
+  std::deque<Obligation> Obligations;
+  /// The loop variables whose next values have yet to be encoded.
+  std::vector<std::function<void()>> Deferred;
+  llvm::DenseMap<const void *, unsigned> Numbers;
+  llvm::DenseMap<std::pair<const llvm::Value *, unsigned>, Polynomial> Values;
+  llvm::DenseMap<Block, Formula> Entered, Reached;
+  llvm::StringMap<const llvm::Loop *> Counters;
   unsigned Depth = 0;
   unsigned Undefined = 0;
 };
 
-/// Of an object's id within a pointer's term.
-inline constexpr unsigned ObjectIdWidth = 16;
-/// Of an object's size. No buffer is so long that it would not fit.
-inline constexpr unsigned SizeWidth = 128;
+/// Whether the users of an integer mostly take it as signed.
+bool isTakenAsSigned(const llvm::Value &Computed);
 
 } // namespace clcheck
 

@@ -1,6 +1,7 @@
 #include "Analysis/Source/StatedFacts.h"
 #include "Frontend/Lowering.h"
 #include "Frontend/ParsedProgram.h"
+#include "Frontend/VendorAttributes.h"
 #include "Support/Paths.h"
 #include "Support/Text.h"
 #include "clang/AST/ASTContext.h"
@@ -140,6 +141,9 @@ static Error addComment(LaunchFacts &Facts, StringRef Line) {
 static Error addRequiredSubGroupSize(LaunchFacts &Facts,
                                      const FunctionDecl &Kernel) {
   const auto *Required = Kernel.getAttr<OpenCLIntelReqdSubGroupSizeAttr>();
+  // Qualcomm's sizes differ between GPUs, so a stated one wins.
+  if (!Required && !Facts.SubGroupSize)
+    Facts.SubGroupSize = qualcommSubGroupSizeOf(Kernel);
   if (!Required)
     return Error::success();
   if (Facts.SubGroupSize && Facts.SubGroupSize != Required->getSubGroupSize())

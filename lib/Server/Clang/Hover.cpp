@@ -71,6 +71,16 @@ static std::string describeGaps(ArrayRef<Gap> Gaps, const Client &Editor) {
   return Text;
 }
 
+static std::string describeContract(const Contract &Offered,
+                                    const Client &Editor) {
+  std::string Text;
+  if (!Offered.Assumes.empty())
+    Text = "\n- contract: it " + Offered.promise();
+  for (const std::string &Line : Offered.lines())
+    Text += "\n  - " + quoted(Line, Editor);
+  return Text;
+}
+
 static std::string describeKernel(KernelFacts &Facts, const Task &Within,
                                   SourceFacts &Source, const Client &Editor) {
   if (Facts.assumesTheImpossible())
@@ -90,7 +100,7 @@ static std::string describeKernel(KernelFacts &Facts, const Task &Within,
     if (Object.Space == AddressSpace::Local && !Object.Size &&
         !Object.StatedLength)
       Text += ", plus " + quoted(Object.Declared->Name, Editor);
-  return Text;
+  return Text + describeContract(Facts.contract(), Editor);
 }
 
 namespace {

@@ -1,0 +1,108 @@
+#include "Analysis/Policy/CallersDuties.h"
+
+using namespace llvm;
+
+namespace clcheck {
+
+using Kind = Quantity::Kind;
+
+std::vector<Clause> dimensionClauses(const KernelModel &Model,
+                                     const LaunchShape &Shape, bool HasGroups) {
+  std::vector<Clause> Clauses;
+  for (unsigned Dimension : seq(3U)) {
+    auto Add = [&](Query Size, const char *Text) {
+      if (!Model.Bounds.ofQuery(Size, Dimension).isSingleElement())
+        Clauses.push_back(
+            {Clause::Topic::Dimensions, formatv(Text, Dimension)});
+    };
+    if (!Shape.isParallelIn(Dimension))
+      Add(HasGroups ? Query::EnqueuedLocalSize : Query::GlobalSize,
+          HasGroups ? "local_size({0}) == 1" : "global_size({0}) == 1");
+    if (HasGroups && !Shape.spansGroups(Dimension))
+      Add(Query::NumGroups, "global_size({0}) == local_size({0})");
+  }
+  return Clauses;
+}
+
+std::vector<Clause> shapeClauses(const KernelModel &Model,
+                                 const LaunchShape &Shape) {
+  std::vector<Clause> Clauses;
+  ArrayRef<const CallBase *> Calls = Model.Memory.collectives();
+  // A halving reduction, or an exchange between partners.
+  if (!Model.Kernel.Facts.LocalSize && Shape.readsLocalId(0) &&
+      any_of(Calls, [&](const CallBase *Call) {
+        return Model.Flow.Loops.getLoopFor(Call->getParent());
+      }))
+    Clauses.push_back({Clause::Topic::Relation, "pow2(local_size(0))"});
+  if (any_of(Calls, [](const CallBase *Call) {
+        return builtinOf(*Call).IsSubGroup &&
+               builtinOf(*Call).Kind == CallKind::Barrier;
+      }))
+    Clauses.push_back({Clause::Topic::Relation,
+                       Shape.isParallelIn(1)
+                           ? "local_size(0) * local_size(1) <= sub_group_size()"
+                           : "local_size(0) <= sub_group_size()"});
+  return Clauses;
+}
+
+/// Numbers beyond this come of the width of a type, and not of a kernel's text.
+static constexpr int64_t LargestLiteral = 1 << 24;
+
+bool isAboutOverflow(const Polynomial &Condition) {
+  return Condition.constantTerm() > LargestLiteral;
+}
+
+static Integer evaluate(Algebra &Terms, const Polynomial &Sum,
+                        function_ref<int64_t(const Atom &)> ValueOf) {
+  return Substitution(Terms,
+                      [&](const Atom &Parameter, const Atom &) {
+                        return Polynomial(std::clamp(
+                            Integer(ValueOf(Parameter)), Parameter.Range.Low,
+                            Parameter.Range.High));
+                      })(Sum)
+      .constantTerm();
+}
+
+static bool admits(Algebra &Terms, const Polynomial &Condition) {
+  if (any_of(Condition.terms(), [](const Polynomial::Term &Next) {
+        return Next.Factor < -LargestLiteral;
+      }))
+    return false;
+  // Arithmetic that overflows for small sizes is meant to, as in a hash.
+  if (isAboutOverflow(Condition))
+    return evaluate(Terms, Condition, [](const Atom &) { return 16; }) >= 0;
+  // With all at 2, or with one or all made large.
+  auto Holds = [&](function_ref<bool(const Atom &)> IsLarge) {
+    return evaluate(Terms, Condition, [&](const Atom &Parameter) {
+             return IsLarge(Parameter) ? 2 * LargestLiteral : 2;
+           }) >= 0;
+  };
+  AtomCollector Named;
+  return any_of(Named.add(Condition).atoms(),
+                [&](const Atom *Chosen) {
+                  return Holds(
+                      [&](const Atom &Next) { return &Next == Chosen; });
+                }) ||
+         Holds([](const Atom &) { return true; }) ||
+         Holds([](const Atom &) { return false; });
+}
+
+Eliminator::Preference sensibleConditions(
+    Algebra &Terms,
+    std::function<std::optional<Quantity>(const Atom &)> QuantityOf) {
+  // Ranges are often rounded up, and groups are smaller than what they work on.
+  auto Typical = [=](const Atom &Parameter) -> int64_t {
+    std::optional<Quantity> Named = QuantityOf(Parameter);
+    if (!Named || Named->Is == Kind::GlobalSize)
+      return 1 << 16;
+    if (Named->Is == Kind::LocalSize || Named->Is == Kind::SubGroupSize)
+      return 16;
+    return Named->Is == Kind::Length ? 0 : 100;
+  };
+  return {std::bind_front(admits, std::ref(Terms)),
+          [&Terms, Typical](const Polynomial &Condition) {
+            return evaluate(Terms, Condition, Typical);
+          }};
+}
+
+} // namespace clcheck

@@ -1,0 +1,54 @@
+#include "Frontend/VendorAttributes.h"
+#include "clang/AST/Attr.h"
+#include "clang/Lex/Preprocessor.h"
+#include "clang/Sema/ParsedAttr.h"
+#include "clang/Sema/Sema.h"
+
+using namespace clang;
+
+namespace clcheck {
+
+static constexpr llvm::StringLiteral Name = "qcom_reqd_sub_group_size";
+
+namespace {
+
+/// Keeps the attribute as an annotation.
+struct QualcommSubGroupSize final : ParsedAttrInfo {
+  QualcommSubGroupSize() {
+    static constexpr Spelling Only[] = {{ParsedAttr::AS_GNU, Name.data()}};
+    Spellings = Only;
+    NumArgs = 1;
+  }
+
+  AttrHandling handleDeclAttribute(Sema &Checks, Decl *Kernel,
+                                   const ParsedAttr &Written) const override {
+    if (!Checks.getPreprocessor().isMacroDefined(("cl_" + Name).str())) {
+      Checks.DiagnoseUnknownAttribute(Written);
+      return AttributeNotApplied;
+    }
+    StringRef Size;
+    if (!Checks.checkStringLiteralArgumentAttr(Written, 0, Size))
+      return AttributeNotApplied;
+    if (Size != "half" && Size != "full") {
+      Checks.Diag(Written.getLoc(), diag::warn_attribute_type_not_supported)
+          << Written << Size;
+      return AttributeNotApplied;
+    }
+    Kernel->addAttr(AnnotateAttr::CreateImplicit(
+        Checks.Context, (Name + Size).str(), nullptr, 0, Written.getRange()));
+    return AttributeApplied;
+  }
+};
+
+const ParsedAttrInfoRegistry::Add<QualcommSubGroupSize> Entry(Name, "");
+
+} // namespace
+
+uint64_t qualcommSubGroupSizeOf(const FunctionDecl &Kernel) {
+  for (const auto *Kept : Kernel.specific_attrs<AnnotateAttr>())
+    if (StringRef Size = Kept->getAnnotation(); Size.consume_front(Name))
+      return Size == "half" ? 64 : 128;
+  return 0;
+}
+
+} // namespace clcheck
