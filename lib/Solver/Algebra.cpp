@@ -87,6 +87,7 @@ Polynomial Algebra::intern(Atom Described, bool IsLate) {
   });
   uint64_t Tier = Described.IsParameter ? IsLate || FollowsLate : 2;
   Described.Rank = Tier << 32 | Atoms.size();
+  Described.Rough = RoughRange::of(Described.Range);
   std::tuple Key(Described.Is, Described.Name, Described.Operands);
   return Atoms.try_emplace(std::move(Key), std::move(Described)).first->second;
 }
@@ -274,9 +275,8 @@ static Formula testFlag(Algebra &Terms, const Polynomial &Sum,
 
 Formula Algebra::atLeast(const Polynomial &Left, const Polynomial &Right) {
   Polynomial Lead = (Left - Right).primitive();
-  IntegerRange Range = Lead.range();
-  if (Range.Low >= 0 || Range.High < 0)
-    return truth(Range.Low >= 0);
+  if (bool Holds = Lead.isNonNegative(); Holds || Lead.isNegative())
+    return truth(Holds);
   if (flagIn(Lead))
     return testFlag(*this, Lead, [](const Integer &Is) { return Is >= 0; });
   return intern(FormulaNode{Test::AtLeastZero, std::move(Lead)});
@@ -284,8 +284,7 @@ Formula Algebra::atLeast(const Polynomial &Left, const Polynomial &Right) {
 
 Formula Algebra::equal(const Polynomial &Left, const Polynomial &Right) {
   Polynomial Lead = Left - Right;
-  IntegerRange Range = Lead.range();
-  if (Range.Low > 0 || Range.High < 0 || Lead.isZero())
+  if (Lead.isZero() || Lead.isPositive() || Lead.isNegative())
     return truth(Lead.isZero());
   if (Lead.constantTerm() % Lead.content() != 0)
     return truth(false);

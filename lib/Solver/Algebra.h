@@ -71,6 +71,7 @@ struct Atom {
   uint8_t Tag = 0;
   /// An atom outranks its operands, and any other atom outranks a parameter.
   uint64_t Rank = 0;
+  RoughRange Rough;
 };
 
 /// If all of If are at least zero, so is Then.

@@ -8,8 +8,9 @@ using Test = FormulaNode::Kind;
 
 static constexpr unsigned StepsPerQuestion = 300;
 static constexpr unsigned MaxDepth = 24;
-/// What one step, and one inequality that is kept, take of the budget.
-static constexpr int64_t StepCost = 12;
+/// What each term takes of the budget, of a goal that is solved or an inequality
+/// that is kept.
+static constexpr int64_t TermCost = 5;
 static constexpr size_t MostTerms = 32;
 
 Eliminator::Eliminator(Algebra &Terms, Budget &Work, Preference Wanted)
@@ -21,9 +22,13 @@ Eliminator::Eliminator(Algebra &Terms, Budget &Work, Preference Wanted)
                            /*IsLate=*/true)
                   .top()) {}
 
+static int64_t costOf(const Polynomial &Sum) {
+  return TermCost * static_cast<int64_t>(Sum.terms().size());
+}
+
 /// The latest first.
-static SmallVector<const Polynomial *> inequalitiesOf(const Premises &Known) {
-  SmallVector<const Polynomial *> All;
+static SmallVector<const Inequality *, 64> inequalitiesOf(const Premises &Known) {
+  SmallVector<const Inequality *, 64> All;
   for (const Premises *Level = &Known; Level; Level = Level->Outer)
     append_range(All, make_pointer_range(Level->Inequalities));
   return All;
@@ -31,7 +36,7 @@ static SmallVector<const Polynomial *> inequalitiesOf(const Premises &Known) {
 
 static bool isStated(const Premises &Known, const Polynomial &Goal) {
   for (const Premises *Level = &Known; Level; Level = Level->Outer)
-    for (const Polynomial &Holds : Level->Inequalities)
+    for (const auto &[Holds, IsDerived] : Level->Inequalities)
       if (Holds.top() == Goal.top() && Holds.isParallelTo(Goal) &&
           Holds.constantTerm() <= Goal.constantTerm())
         return true;
@@ -47,8 +52,7 @@ static bool isGiven(const Premises &Known, Formula Wanted) {
 
 /// 1 or -1 if its range leaves no doubt, else 0.
 static int plainSignOf(const Polynomial &Sum) {
-  IntegerRange Range = Sum.range();
-  return Range.Low >= 0 ? 1 : -(Range.High <= 0);
+  return Sum.isNonNegative() ? 1 : -Sum.isNonPositive();
 }
 
 /// The inequality that one end of its range gives.
@@ -64,29 +68,28 @@ void Eliminator::addInequality(Premises &Known, const Polynomial &Added,
   constexpr unsigned MostProjections = 6;
   constexpr size_t MostInequalities = 48;
   Polynomial Holds = Added.primitive();
-  IntegerRange Range = Holds.range();
-  Known.IsAbsurd |= Range.High < 0;
-  if (Range.Low >= 0 || Known.IsAbsurd || isStated(Known, Holds) ||
+  Known.IsAbsurd |= Holds.isNegative();
+  if (Holds.isNonNegative() || Known.IsAbsurd || isStated(Known, Holds) ||
       (Depth && Known.Inequalities.size() >= MostInequalities) ||
-      !Work.spend(StepCost))
+      !Work.spend(costOf(Holds)))
     return;
-  Known.Inequalities.push_back(Holds);
+  Known.Inequalities.push_back({Holds, Depth > 0});
   const Atom &Top = *Holds.top();
-  Polynomial Scale = Holds.split(Top).first;
+  Polynomial Scale = Holds.coefficientOf(Top);
   int Sign = plainSignOf(Scale);
   if (!Sign || Depth == MostProjections || (Depth && Top.IsParameter))
     return;
   SmallVector<Polynomial> Opposites = {endOf(Top, /*IsUpper=*/Sign > 0)};
   for (const Lemma &Next : lemmasOf(Top))
     if (all_of(Next.If, [&](const Polynomial &Needed) {
-          return Needed.range().Low >= 0 || isStated(Known, Needed);
+          return Needed.isNonNegative() || isStated(Known, Needed);
         }))
       Opposites.push_back(Next.Then);
-  for (const Polynomial *Other : inequalitiesOf(Known))
-    if (Other->top() == &Top)
-      Opposites.push_back(*Other);
+  for (const Inequality *Other : inequalitiesOf(Known))
+    if (Other->Of.top() == &Top)
+      Opposites.push_back(Other->Of);
   for (const Polynomial &Other : Opposites) {
-    Polynomial OtherScale = Other.split(Top).first;
+    Polynomial OtherScale = Other.coefficientOf(Top);
     if (plainSignOf(OtherScale) == -Sign &&
         (Scale.isConstant() || OtherScale.isConstant()))
       addInequality(Known, Scale * Sign * Other - OtherScale * Sign * Holds,
@@ -116,7 +119,7 @@ void Eliminator::add(Premises &Known, Formula Holds) {
     for (int Sign : {1, -1})
       if (Polynomial Signed = Part->Of * Sign;
           Part->Is == Test::NonZero &&
-          (Signed.range().Low >= 0 || isStated(Known, Signed)))
+          (Signed.isNonNegative() || isStated(Known, Signed)))
         addInequality(Known, Signed - 1, 0);
 
   // A disjunction over parameters counts once all its other parts are refuted.
@@ -184,18 +187,19 @@ std::vector<Eliminator::Bound> Eliminator::boundsOf(const Question &Asked,
                                                     bool IsUpper) {
   const Atom &Top = *Goal.top();
   std::vector<Bound> Found;
-  for (const Polynomial *Holds : inequalitiesOf(Asked.Known))
-    if (Holds->top() == &Top)
-      Found.push_back({{{}, *Holds}, isAbout(*Holds, Goal) ? 0U : 2U});
-    else if (Top.IsParameter && Asked.Detours && Holds->isParametric() &&
-             Holds->mentions(Top))
-      Found.push_back({{{}, *Holds}, 2});
+  auto Known = inequalitiesOf(Asked.Known);
+  for (const auto &[Holds, IsDerived] : make_pointee_range(Known))
+    if (Holds.top() == &Top)
+      Found.push_back({{{}, Holds}, isAbout(Holds, Goal) ? IsDerived : 2U});
+    else if (Top.IsParameter && Asked.Detours && Holds.isParametric() &&
+             Holds.mentions(Top))
+      Found.push_back({{{}, Holds}, 2});
   unsigned OwnTier = Top.Is == Atom::Kind::Unknown;
   for (Lemma &Next : lemmasOf(Top))
     Found.push_back({std::move(Next), OwnTier});
   Found.push_back({{{}, endOf(Top, IsUpper)}, OwnTier});
   erase_if(Found, [&](const Bound &Next) {
-    Polynomial Scale = Next.Says.Then.split(Top).first;
+    Polynomial Scale = Next.Says.Then.coefficientOf(Top);
     return Scale.isZero() || plainSignOf(Scale) == (IsUpper ? 1 : -1);
   });
   stable_sort(Found, [](const Bound &Left, const Bound &Right) {
@@ -250,12 +254,14 @@ static Polynomial commonFactorOf(const Polynomial &Left,
 
 Eliminator::Outcome Eliminator::apply(Question Asked, const Polynomial &Goal,
                                       const Lemma &Used, bool IsUpper) {
+  if (!StepsLeft)
+    return std::nullopt;
   const Atom &Top = *Goal.top();
   Asked.Detours -= Used.Then.top() != &Top && Asked.Detours;
   int Sign = IsUpper ? -1 : 1;
   auto [Scale, Most] = Used.Then.split(Top);
   Scale = Scale * Sign;
-  Polynomial Weight = Goal.split(Top).first * Sign;
+  Polynomial Weight = Goal.coefficientOf(Top) * Sign;
   Outcome Needed = Conditions();
   for (const Polynomial &Premise : Used.If)
     if (!join(Needed, solve(Asked, Premise)))
@@ -316,7 +322,7 @@ Eliminator::Outcome Eliminator::splitCases(const Question &Asked,
 
 Eliminator::Outcome Eliminator::eliminate(const Question &Asked,
                                           const Polynomial &Goal) {
-  Polynomial Weight = Goal.split(*Goal.top()).first;
+  Polynomial Weight = Goal.coefficientOf(*Goal.top());
   int Sign = plainSignOf(Weight);
   // Pitches and sizes are positive, so the first term tells what to expect.
   int Expected = Weight.terms().front().Factor > 0 ? 1 : -1;
@@ -349,12 +355,20 @@ Eliminator::Outcome Eliminator::eliminate(const Question &Asked,
   return Needed;
 }
 
+/// The attempt must not starve the search for other conditions.
+bool Eliminator::provesBriefly(Question Asked, const Polynomial &Goal) {
+  unsigned Kept = StepsLeft - std::min(StepsLeft, StepsPerQuestion / 10);
+  StepsLeft -= Kept;
+  bool IsProved = isProof(solve(Asked.withoutAssuming(), Goal));
+  StepsLeft += Kept;
+  return IsProved;
+}
+
 Eliminator::Outcome Eliminator::solve(Question Asked, const Polynomial &Whole) {
   Polynomial Goal = Whole.primitive();
-  IntegerRange Range = Goal.range();
-  if (Asked.Known.IsAbsurd || Range.Low >= 0 || isStated(Asked.Known, Goal))
+  if (Asked.Known.IsAbsurd || Goal.isNonNegative() || isStated(Asked.Known, Goal))
     return Conditions();
-  if (Range.High < 0)
+  if (Goal.isNegative())
     return std::nullopt;
   if (Goal.isParametric() && Goal.mentions(Sought))
     return Conditions{{Goal}};
@@ -366,15 +380,13 @@ Eliminator::Outcome Eliminator::solve(Question Asked, const Polynomial &Whole) {
   bool IsFinal = Goal.isParametric() && Asked.MayAssume;
   Outcome Found;
   if (IsFinal) {
-    // The attempt to prove it must not starve the search for other conditions.
-    unsigned Kept = StepsLeft - std::min(StepsLeft, StepsPerQuestion / 10);
-    StepsLeft -= Kept;
-    Found = solve(Asked.withoutAssuming(), Goal);
-    StepsLeft += Kept;
-    if (!Found && Wanted.Admits(Goal))
+    if (provesBriefly(Asked, Goal))
+      Found = Conditions();
+    else if (Wanted.Admits(Goal) &&
+             !provesBriefly({*Possible, false}, -Goal - 1))
       Found = Conditions{{Goal}};
   } else if (StepsLeft && ++Asked.Depth < MaxDepth &&
-             Goal.terms().size() <= MostTerms && Work.spend(StepCost)) {
+             Goal.terms().size() <= MostTerms && Work.spend(costOf(Goal))) {
     --StepsLeft;
     Found = eliminate(Asked, Goal);
   }
@@ -396,9 +408,9 @@ bool Eliminator::proves(const Premises &Known, const Polynomial &Goal) {
 }
 
 std::optional<Conditions> Eliminator::conditionsFor(const Premises &Known,
-                                                    const Polynomial &Goal) {
-  return proves(Known, Goal) ? Conditions()
-                             : ask({Known, /*MayAssume=*/true}, Goal);
+                                                    const Polynomial &Goal, const Premises &Possible) {
+  this->Possible = &Possible;
+  return ask({Known, /*MayAssume=*/true}, Goal);
 }
 
 } // namespace clcheck

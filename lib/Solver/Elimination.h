@@ -13,13 +13,20 @@
 
 namespace clcheck {
 
+/// That a polynomial is at least zero.
+struct Inequality {
+  Polynomial Of;
+  /// It comes of eliminating an atom between two others.
+  bool IsDerived = false;
+};
+
 /// What is known at some point, on top of what is known at Outer.
 struct Premises {
   const Premises *Outer = nullptr;
   /// The conjuncts that were assumed here, or that those settle.
   std::vector<Formula> Given;
-  /// Each is at least zero. They follow from Given.
-  std::vector<Polynomial> Inequalities;
+  /// They follow from Given.
+  std::vector<Inequality> Inequalities;
   bool IsAbsurd = false;
 };
 
@@ -50,9 +57,11 @@ public:
   /// Whether Goal is shown to be at least zero.
   bool proves(const Premises &Known, const Polynomial &Goal);
   /// Conditions under which it is: none if it is proved. Empty if no admitted
-  /// ones are found.
+  /// ones are found. None is shown to contradict Possible, which adds to Known
+  /// what must remain possible.
   std::optional<Conditions> conditionsFor(const Premises &Known,
-                                          const Polynomial &Goal);
+                                          const Polynomial &Goal,
+                                          const Premises &Possible);
 
 private:
   using Outcome = std::optional<Conditions>;
@@ -76,6 +85,7 @@ private:
   void addInequality(Premises &Known, const Polynomial &Holds, unsigned Depth);
   Outcome ask(const Question &Asked, const Polynomial &Goal);
   Outcome solve(Question Asked, const Polynomial &Goal);
+  bool provesBriefly(Question Asked, const Polynomial &Goal);
   Outcome eliminate(const Question &Asked, const Polynomial &Goal);
   Outcome splitCases(const Question &Asked, const Polynomial &Goal);
   std::vector<Bound> boundsOf(const Question &Asked, const Polynomial &Goal,
@@ -94,6 +104,7 @@ private:
   std::deque<Premises> Owned;
   /// These are for the current question.
   std::map<std::tuple<const Premises *, bool, Polynomial>, Outcome> Solved;
+  const Premises *Possible = nullptr;
   unsigned StepsLeft = 0;
 };
 

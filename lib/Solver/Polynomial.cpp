@@ -1,12 +1,41 @@
 #include "Solver/Polynomial.h"
 #include "Solver/Algebra.h"
+#include <cmath>
 
 using namespace llvm;
 
 namespace clcheck {
 
+/// An Integer is fast only if it is made from at most 64 bits.
+Integer toInteger(const APInt &Number, bool IsSigned) {
+  APInt Signed = IsSigned ? Number : Number.zext(Number.getBitWidth() + 1);
+  return Integer(Signed.trunc(Signed.getSignificantBits()));
+}
+
 Integer powerOfTwo(unsigned Exponent) {
-  return Integer(APInt::getOneBitSet(Exponent + 2, Exponent));
+  return toInteger(APInt::getOneBitSet(Exponent + 1, Exponent),
+                   /*IsSigned=*/false);
+}
+
+static bool isWord(const Integer &Number) {
+  return Number >= INT64_MIN && Number <= INT64_MAX;
+}
+
+/// What comes of a long number stays slow, however small it is.
+static void shorten(Integer &Number) {
+  if (isWord(Number))
+    Number = Integer(int64_t(Number));
+}
+
+static double toDouble(const Integer &Number) {
+  constexpr int64_t Digit = int64_t(1) << 62;
+  return isWord(Number) ? static_cast<double>(int64_t(Number))
+                        : toDouble(Number / Digit) * Digit +
+                              toDouble(Number % Digit);
+}
+
+RoughRange RoughRange::of(const IntegerRange &Exact) {
+  return {toDouble(Exact.Low), toDouble(Exact.High)};
 }
 
 std::string toDecimal(const Integer &Number) {
@@ -16,8 +45,10 @@ std::string toDecimal(const Integer &Number) {
 }
 
 IntegerRange IntegerRange::ofType(unsigned Bits, bool IsSigned) {
-  Integer Low = IsSigned ? -powerOfTwo(Bits - 1) : Integer(0);
-  return {Low, powerOfTwo(Bits - IsSigned) - 1};
+  if (IsSigned)
+    return {toInteger(APInt::getSignedMinValue(Bits), IsSigned),
+            toInteger(APInt::getSignedMaxValue(Bits), IsSigned)};
+  return {Integer(0), toInteger(APInt::getMaxValue(Bits), IsSigned)};
 }
 
 unsigned IntegerRange::signedBits() const {
@@ -66,7 +97,7 @@ void Polynomial::normalize() {
   sort(Terms, [](const Term &Left, const Term &Right) {
     return compare(Left.Of, Right.Of) > 0;
   });
-  std::vector<Term> Gathered;
+  decltype(Terms) Gathered;
   for (Term &Next : Terms)
     if (!Gathered.empty() && Gathered.back().Of == Next.Of)
       Gathered.back().Factor += Next.Factor;
@@ -105,13 +136,41 @@ IntegerRange Polynomial::range() const {
     Sum.Low += Factor * (Factor > 0 ? Part.Low : Part.High);
     Sum.High += Factor * (Factor > 0 ? Part.High : Part.Low);
   }
+  shorten(Sum.Low);
+  shorten(Sum.High);
   return Sum;
+}
+
+/// Doubles decide, unless their rounding errors could.
+int Polynomial::signOfEnd(bool IsHigh) const {
+  constexpr double AllExactBelow = 0x1p52;
+  constexpr double MostRelativeError = 0x1p-32;
+  double Sum = 0;
+  double Magnitude = 0;
+  for (const auto &[Of, Factor] : Terms) {
+    double Low = toDouble(Factor);
+    double High = Low;
+    for (const Atom *Next : Of) {
+      auto [From, To] = Next->Rough;
+      std::tie(Low, High) =
+          std::minmax({Low * From, Low * To, High * From, High * To});
+    }
+    Sum += IsHigh ? High : Low;
+    Magnitude += std::abs(IsHigh ? High : Low);
+    if (!std::isfinite(High - Low))
+      Magnitude = INFINITY;
+  }
+  if (Magnitude < AllExactBelow ||
+      std::abs(Sum) > Magnitude * MostRelativeError)
+    return (Sum > 0) - (Sum < 0);
+  Integer End = IsHigh ? range().High : range().Low;
+  return (End > 0) - (End < 0);
 }
 
 Integer Polynomial::content() const {
   Integer Common(0);
   for (const auto &[Of, Factor] : Terms)
-    if (!Of.empty())
+    if (!Of.empty() && Common != 1)
       Common = gcd(Common, abs(Factor));
   return Common;
 }
@@ -126,7 +185,17 @@ std::pair<Polynomial, Polynomial> Polynomial::split(const Atom &Factor) const {
       Next.Of.erase(Place);
     (Has ? With : Without).Terms.push_back(std::move(Next));
   }
-  return {With, Without};
+  return {std::move(With), std::move(Without)};
+}
+
+Polynomial Polynomial::coefficientOf(const Atom &Factor) const {
+  Polynomial With;
+  for (const Term &Next : Terms)
+    if (is_contained(Next.Of, &Factor)) {
+      Monomial &Others = With.Terms.emplace_back(Next).Of;
+      Others.erase(find(Others, &Factor));
+    }
+  return With;
 }
 
 std::pair<Polynomial, Polynomial>
@@ -150,7 +219,7 @@ Polynomial::divide(const Polynomial &Divisor) const {
       Rest.Terms.erase(Rest.Terms.begin());
     }
   }
-  return {Quotient, Remainder};
+  return {std::move(Quotient), std::move(Remainder)};
 }
 
 Polynomial Polynomial::primitive() const {
@@ -158,28 +227,36 @@ Polynomial Polynomial::primitive() const {
   Polynomial Result = *this;
   if (Common <= 1)
     return Result;
-  for (Term &Next : Result.Terms)
+  for (Term &Next : Result.Terms) {
     Next.Factor = floorDiv(Next.Factor, Common);
+    shorten(Next.Factor);
+  }
   if (Result.Terms.back().Factor == 0)
     Result.Terms.pop_back();
   return Result;
 }
 
-Polynomial operator+(const Polynomial &Left, const Polynomial &Right) {
+Polynomial Polynomial::add(const Polynomial &Left, const Polynomial &Right,
+                           bool Subtracts) {
   Polynomial Sum;
-  Sum.Terms.reserve(Left.Terms.size() + Right.Terms.size());
-  ArrayRef<Polynomial::Term> Rest = Right.Terms;
-  for (const Polynomial::Term &Next : Left.Terms) {
-    while (!Rest.empty() && compare(Rest.front().Of, Next.Of) > 0)
+  ArrayRef<Term> Rest = Left.Terms;
+  for (const auto &[Of, Factor] : Right.Terms) {
+    while (!Rest.empty() && compare(Rest.front().Of, Of) > 0)
       Sum.Terms.push_back(Rest.consume_front());
-    Sum.Terms.push_back(Next);
-    if (!Rest.empty() && Rest.front().Of == Next.Of)
-      Sum.Terms.back().Factor += Rest.consume_front().Factor;
-    if (Sum.Terms.back().Factor == 0)
-      Sum.Terms.pop_back();
+    Integer Total = Subtracts ? -Factor : Factor;
+    if (!Rest.empty() && Rest.front().Of == Of) {
+      Total += Rest.consume_front().Factor;
+      shorten(Total);
+    }
+    if (Total != 0)
+      Sum.Terms.push_back({Of, Total});
   }
   append_range(Sum.Terms, Rest);
   return Sum;
+}
+
+Polynomial operator+(const Polynomial &Left, const Polynomial &Right) {
+  return Polynomial::add(Left, Right, /*Subtracts=*/false);
 }
 
 Polynomial Polynomial::operator-() const {
@@ -190,7 +267,7 @@ Polynomial Polynomial::operator-() const {
 }
 
 Polynomial operator-(const Polynomial &Left, const Polynomial &Right) {
-  return Left + -Right;
+  return Polynomial::add(Left, Right, /*Subtracts=*/true);
 }
 
 Polynomial operator*(const Polynomial &Left, const Polynomial &Right) {

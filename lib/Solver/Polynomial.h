@@ -12,6 +12,7 @@ namespace clcheck {
 /// Of any size, so that nothing here can overflow.
 using Integer = llvm::DynamicAPInt;
 
+Integer toInteger(const llvm::APInt &Number, bool IsSigned);
 Integer powerOfTwo(unsigned Exponent);
 std::string toDecimal(const Integer &Number);
 
@@ -34,6 +35,13 @@ struct IntegerRange {
 };
 
 struct Atom;
+
+/// Both ends of a range, rounded to the nearest double.
+struct RoughRange {
+  double Low = 0, High = 0;
+
+  static RoughRange of(const IntegerRange &Exact);
+};
 
 /// A product of atoms, the one of highest rank first.
 using Monomial = llvm::SmallVector<const Atom *, 3>;
@@ -71,11 +79,19 @@ public:
   bool isParallelTo(const Polynomial &Other) const;
   /// Holds every value that it takes within the ranges of its atoms.
   IntegerRange range() const;
+  /// Whether all of range() is at least zero, above it, at most zero, or below
+  /// it. These are several times faster than range().
+  bool isNonNegative() const { return signOfEnd(/*IsHigh=*/false) >= 0; }
+  bool isPositive() const { return signOfEnd(/*IsHigh=*/false) > 0; }
+  bool isNonPositive() const { return signOfEnd(/*IsHigh=*/true) <= 0; }
+  bool isNegative() const { return signOfEnd(/*IsHigh=*/true) < 0; }
   /// The greatest common divisor of the coefficients, without the constant's.
   Integer content() const;
 
   /// A and B such that this is A * Factor + B, and B does not mention Factor.
   std::pair<Polynomial, Polynomial> split(const Atom &Factor) const;
+  /// The first of those.
+  Polynomial coefficientOf(const Atom &Factor) const;
   /// Q and R such that this is Q * Divisor + R. R keeps the terms that are no
   /// multiples of Divisor's first.
   std::pair<Polynomial, Polynomial> divide(const Polynomial &Divisor) const;
@@ -94,8 +110,11 @@ public:
 private:
   /// Sorts Terms and gathers like ones.
   void normalize();
+  int signOfEnd(bool IsHigh) const;
+  static Polynomial add(const Polynomial &Left, const Polynomial &Right,
+                        bool Subtracts);
 
-  std::vector<Term> Terms;
+  llvm::SmallVector<Term, 3> Terms;
 };
 
 } // namespace clcheck

@@ -44,6 +44,23 @@ TEST_F(Arithmetic, EqualPolynomialsHaveOneForm) {
   EXPECT_EQ(Column, A + 1);
 }
 
+TEST_F(Arithmetic, SignsAreExactBeyondWhatADoubleHolds) {
+  for (unsigned Bits : {20, 31, 40, 53, 62, 63, 64, 100}) {
+    IntegerRange Range = IntegerRange::ofType(Bits, /*IsSigned=*/false);
+    Polynomial X =
+        Terms.unknown({.Name = "x" + std::to_string(Bits), .Range = Range});
+    Polynomial Room = Polynomial(Range.High * Range.High) - X * X;
+    EXPECT_EQ(Range.High + 1, powerOfTwo(Bits));
+    EXPECT_EQ(Room.range().High, Range.High * Range.High);
+    EXPECT_EQ((X + Range.High + 1 - 1).constantTerm(), Range.High);
+    EXPECT_TRUE(Room.isNonNegative());
+    EXPECT_FALSE(Room.isPositive());
+    EXPECT_FALSE((Room - 1).isNonNegative());
+    EXPECT_TRUE((-Room).isNonPositive());
+    EXPECT_FALSE((-Room).isNegative());
+  }
+}
+
 TEST_F(Arithmetic, AnImageNeedsItsArea) {
   Polynomial Width = parameter("w");
   Polynomial Height = parameter("h");
@@ -54,7 +71,7 @@ TEST_F(Arithmetic, AnImageNeedsItsArea) {
       Bounds.assume(nullptr, Terms.all({within(X, Width), within(Y, Height)}));
   Polynomial Room = Length - 1 - (Y * Width + X);
   EXPECT_FALSE(Bounds.proves(Known, Room));
-  EXPECT_EQ(Bounds.conditionsFor(Known, Room),
+  EXPECT_EQ(Bounds.conditionsFor(Known, Room, Known),
             Conditions{{Length - Width * Height}});
 }
 

@@ -25,17 +25,39 @@ static bool waitsFor(const KernelModel &Model, const Instruction &Wait,
   };
   std::optional<uint64_t> First = OffsetOf(List);
   ArrayRef<const Access *> Uses = Model.Memory.to(*List.Objects[0]);
-  return First && any_of(Uses, [&](const Access *Store) {
-           std::optional<uint64_t> Slot = OffsetOf(*Store);
-           if (Store->storedValue() != &Copy || !Slot ||
-               Store->block() != Copy.getParent() ||
+  // A copy that is given an event joins it, and returns it.
+  auto Joins = [&](const Value *Joining, const Access &Load) {
+    const auto *Started = dyn_cast_or_null<CallBase>(Joining);
+    return Started && builtinOf(*Started).Kind == CallKind::AsyncCopy &&
+           Started->getArgOperand(Started->arg_size() - 1) == Load.At &&
+           Load.block() == Started->getParent();
+  };
+  bool HoldsOnlyEvents = all_of(Uses, [](const Access *Made) {
+    const auto *Stored = dyn_cast_or_null<CallBase>(Made->storedValue());
+    return !Made->writes() ||
+           (Stored && builtinOf(*Stored).Kind == CallKind::AsyncCopy);
+  });
+  return First && any_of(Uses, [&](const Access *Held) {
+           std::optional<uint64_t> Slot = OffsetOf(*Held);
+           if (!(Held->storedValue() == &Copy ||
+                 (HoldsOnlyEvents && Joins(&Copy, *Held))) ||
+               !Slot || Held->block() != Copy.getParent() ||
                *Slot - *First >= Count->getZExtValue() * List.Size)
              return false;
+           auto PutsItBack = [&](const Access *Store) {
+             return any_of(Uses, [&](const Access *Load) {
+               return OffsetOf(*Load) == Slot && Load->block() == Store->block() &&
+                      Joins(Store->storedValue(), *Load) &&
+                      (Load == Held || Held->block() != Load->block() ||
+                       Held->At->comesBefore(Load->At));
+             });
+           };
            // Nothing else may replace the event on the way to the wait.
            return none_of(Uses, [&](const Access *Other) {
              return Other->writes() &&
                     OffsetOf(*Other).value_or(*Slot) == *Slot &&
-                    canReach(*Store->At, *Other->At,
+                    !PutsItBack(Other) &&
+                    canReach(*Held->At, *Other->At,
                              [&](const Instruction &Step) {
                                return &Step == &Wait;
                              });

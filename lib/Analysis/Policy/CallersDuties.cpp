@@ -24,16 +24,25 @@ std::vector<Clause> dimensionClauses(const KernelModel &Model,
   return Clauses;
 }
 
+Clause powerOfTwoClause() {
+  return {Clause::Topic::Relation, "pow2(local_size(0))"};
+}
+
 std::vector<Clause> shapeClauses(const KernelModel &Model,
                                  const LaunchShape &Shape) {
   std::vector<Clause> Clauses;
   ArrayRef<const CallBase *> Calls = Model.Memory.collectives();
-  // A halving reduction, or an exchange between partners.
+  // A row of a tile in local memory serves one row of work-items.
+  for (unsigned Dimension : seq(3U))
+    if (!Model.Kernel.Facts.LocalSize && Shape.isParallelIn(Dimension) &&
+        !Shape.readsLocalId(Dimension) && !Calls.empty())
+      Clauses.push_back({Clause::Topic::Dimensions,
+                         formatv("local_size({0}) == 1", Dimension)});
   if (!Model.Kernel.Facts.LocalSize && Shape.readsLocalId(0) &&
       any_of(Calls, [&](const CallBase *Call) {
         return Model.Flow.Loops.getLoopFor(Call->getParent());
       }))
-    Clauses.push_back({Clause::Topic::Relation, "pow2(local_size(0))"});
+    Clauses.push_back(powerOfTwoClause());
   if (any_of(Calls, [](const CallBase *Call) {
         return builtinOf(*Call).IsSubGroup &&
                builtinOf(*Call).Kind == CallKind::Barrier;
@@ -89,7 +98,7 @@ static bool admits(Algebra &Terms, const Polynomial &Condition) {
 
 Eliminator::Preference sensibleConditions(
     Algebra &Terms,
-    std::function<std::optional<Quantity>(const Atom &)> QuantityOf) {
+    std::function<std::optional<Quantity>(const Atom &)> QuantityOf, std::function<bool(const Atom &)> IsExtent) {
   // Ranges are often rounded up, and groups are smaller than what they work on.
   auto Typical = [=](const Atom &Parameter) -> int64_t {
     std::optional<Quantity> Named = QuantityOf(Parameter);
@@ -97,7 +106,9 @@ Eliminator::Preference sensibleConditions(
       return 1 << 16;
     if (Named->Is == Kind::LocalSize || Named->Is == Kind::SubGroupSize)
       return 16;
-    return Named->Is == Kind::Length ? 0 : 100;
+    if (Named->Is == Kind::Length)
+      return 0;
+    return Named->Is != Kind::Argument || IsExtent(Parameter) ? 1000 : 8;
   };
   return {std::bind_front(admits, std::ref(Terms)),
           [&Terms, Typical](const Polynomial &Condition) {

@@ -12,6 +12,9 @@ namespace clcheck {
 std::vector<Clause> dimensionClauses(const KernelModel &Model,
                                      const LaunchShape &Shape, bool HasGroups);
 
+/// For a halving reduction, or an exchange between partners.
+Clause powerOfTwoClause();
+
 /// Conditions that no inequality expresses, and that are worth a try where a
 /// proof fails without them.
 std::vector<Clause> shapeClauses(const KernelModel &Model,
@@ -24,10 +27,11 @@ bool isAboutOverflow(const Polynomial &Condition);
 /// Admits the conditions that leave launches with several work-items, several
 /// groups and arguments above 1. So no race is assumed away with "n <= 1", and
 /// no index from data is covered with "len(a) >= 4294967296". QuantityOf is
-/// empty for a number of groups.
+/// empty for a number of groups. IsExtent tells widths and counts from margins
+/// and offsets, which are taken to be far smaller.
 Eliminator::Preference sensibleConditions(
     Algebra &Terms,
-    std::function<std::optional<Quantity>(const Atom &)> QuantityOf);
+    std::function<std::optional<Quantity>(const Atom &)> QuantityOf, std::function<bool(const Atom &)> IsExtent);
 
 } // namespace clcheck
 

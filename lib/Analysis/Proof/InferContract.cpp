@@ -23,8 +23,9 @@ public:
 
 private:
   Prover::Result prove(Property Wanted, Prover::Goal Sought,
-                       const Clauses &Given, bool MayUseBits = true);
+                       const Clauses &Given, Means Allowed = Means::BitSolver);
   std::optional<Obstacle> extend(Property Wanted, Clauses &Given);
+  bool isSensible(const Clauses &Given);
   bool provesAll(const Clauses &Given, Topic Changed);
   void dropUnneeded();
 
@@ -32,8 +33,8 @@ private:
   Prover &Proofs;
   LaunchShape Shape;
   Clauses Assumes;
-  /// For each property that is proved, whether that took the theory of bits.
-  std::map<Property, bool> Proved;
+  /// For each property that is proved, what that took.
+  std::map<Property, Means> Proved;
   int64_t Spent = 0;
 };
 
@@ -67,17 +68,31 @@ static Clauses arrange(Clauses Given) {
     }
   }
   stable_sort(Given, [](const Clause &Left, const Clause &Right) {
-    return Left.About < Right.About;
+    auto KeyOf = [](const Clause &Next) {
+      return std::pair(Next.About, Next.About == Topic::Overflow ? Next.Text : "");
+    };
+    return KeyOf(Left) < KeyOf(Right);
   });
   return Given;
 }
 
 Prover::Result Inference::prove(Property Wanted, Prover::Goal Sought,
-                                const Clauses &Given, bool MayUseBits) {
+                                const Clauses &Given, Means Allowed) {
   Prover::Result Done =
-      Proofs.prove(Wanted, Sought, parse(arrange(Given)), MayUseBits);
+      Proofs.prove(Wanted, Sought, parse(arrange(Given)), Allowed);
   Spent += Done.Cost;
   return Done;
+}
+
+/// Lengths, and limits against overflow, leave room for all of the work.
+/// Relations between arguments may not.
+bool Inference::isSensible(const Clauses &Given) {
+  bool AddsRelation = any_of(Given, [&](const Clause &Next) {
+    return Next.About == Topic::Relation && !is_contained(Assumes, Next);
+  });
+  return Given == Assumes ||
+         (Proofs.admitsSensibleLaunch(parse(Given)) &&
+          !(AddsRelation && Proofs.leavesWorkUndone(parse(Given))));
 }
 
 /// Adds to Given what the property needs. Returns what stands in the way, if
@@ -97,8 +112,8 @@ std::optional<Obstacle> Inference::extend(Property Wanted, Clauses &Given) {
         Given.push_back(Next);
     Done = prove(Wanted, Prover::Goal::FirstObstacle, Given);
     if (Done.Obstacles.empty()) {
-      Proved[Wanted] = Done.HasUsedBits;
-      if (Given == Assumes || Proofs.admitsSensibleLaunch(parse(Given)))
+      Proved[Wanted] = Done.Used;
+      if (isSensible(Given))
         return std::nullopt;
       Proved.erase(Wanted);
       return Obstacle{Obstacle::Reason::Unconstrained, nullptr};
@@ -112,7 +127,7 @@ std::optional<Obstacle> Inference::extend(Property Wanted, Clauses &Given) {
 
 bool Inference::provesAll(const Clauses &Given, Topic Changed) {
   // The property that most likely misses the condition goes first.
-  std::vector<std::pair<Property, bool>> Order(Proved.begin(), Proved.end());
+  std::vector<std::pair<Property, Means>> Order(Proved.begin(), Proved.end());
   if (Changed != Topic::Dimensions)
     std::reverse(Order.begin(), Order.end());
   return all_of(Order, [&](const auto &Next) {
@@ -159,7 +174,7 @@ InferredContract Inference::run(ArrayRef<Property> Wanted) {
   // More conditions can lead a proof another way.
   for (Property Next : to_vector_of<Property>(make_first_range(Proved))) {
     Prover::Result Done = prove(Next, Prover::Goal::FirstObstacle, Assumes);
-    Proved[Next] = Done.HasUsedBits;
+    Proved[Next] = Done.Used;
     if (Done.Obstacles.empty())
       continue;
     Result.Outcomes[Next] = Done.Obstacles.front();

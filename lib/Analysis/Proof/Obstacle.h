@@ -7,6 +7,9 @@ namespace clcheck {
 
 enum class Property : uint8_t { RaceFree, Convergent, InBounds };
 
+/// What a proof takes. Each is far slower than the one before.
+enum class Means : uint8_t { Elimination, LinearSolver, BitSolver };
+
 /// A point at which a proof fails.
 struct Obstacle {
   enum class Reason : uint8_t {

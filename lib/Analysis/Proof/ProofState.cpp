@@ -14,7 +14,7 @@ ProofState::ProofState(const KernelModel &Model, bool HasGroups,
       Item(Model, Terms, Launch, Effort.Refused, Effort.Work),
       Bounds(Terms, Effort.Work,
              sensibleConditions(
-                 Terms, std::bind_front(&SymbolicLaunch::quantityOf, &Launch))),
+                 Terms, std::bind_front(&SymbolicLaunch::quantityOf, &Launch), std::bind_front(&ProofState::isExtent, this))),
       Root(Bounds.assume(nullptr, Launch.facts())) {}
 
 const Premises &ProofState::under(const Premises &Known, Formula Holds) {
@@ -40,6 +40,18 @@ const Premises &ProofState::premisesAt(Block Member) {
   return under(premisesOnEntry(Member), Item.assumedIn(Member));
 }
 
+/// A condition that leaves only the first work-item or pass would assume the
+/// work away.
+const Premises &ProofState::pastFirstItem(const Premises &Known,
+                                          const Polynomial &Goal) {
+  AtomCollector Parts;
+  const Premises *Past = &Known;
+  for (const Atom *Index : Parts.add(Goal).atoms())
+    if (Item.isIndex(*Index) && !Bounds.proves(*Past, -Polynomial(*Index)))
+      Past = &under(*Past, Terms.atLeast(*Index, 1));
+  return Past->IsAbsurd ? Known : *Past;
+}
+
 /// Where the guards of this pass do not bound a loop's counter, as in its
 /// header or after its end, those of the pass before do.
 std::optional<Conditions> ProofState::deriveOne(const Premises &Known,
@@ -47,7 +59,7 @@ std::optional<Conditions> ProofState::deriveOne(const Premises &Known,
                                                 bool MayAssume,
                                                 unsigned Splits) {
   if (MayAssume) {
-    if (std::optional<Conditions> Needed = Bounds.conditionsFor(Known, Goal))
+    if (std::optional<Conditions> Needed = Bounds.conditionsFor(Known, Goal, pastFirstItem(Known, Goal)))
       return Needed;
   } else if (Bounds.proves(Known, Goal)) {
     return Conditions();
@@ -78,7 +90,7 @@ std::optional<Conditions> ProofState::derive(const Premises &Known,
   constexpr unsigned MostSplits = 2;
   Conditions All;
   for (const Polynomial &Goal : Goals) {
-    if (Goal.range().Low >= 0)
+    if (Goal.isNonNegative())
       continue;
     auto &Places = Shown[Goal.primitive()];
     const Premises *Level = &Known;
@@ -98,69 +110,6 @@ std::optional<Conditions> ProofState::derive(const Premises &Known,
     append_range(All, *Needed);
   }
   return All;
-}
-
-Formula ProofState::formulaOf(const Condition &Needed) {
-  SmallVector<Formula> Ways;
-  for (Formula Case : Needed.Given)
-    Ways.push_back(Terms.negate(Case));
-  Ways.push_back(Terms.atLeast(Needed.Of, 0));
-  return Terms.any(Ways);
-}
-
-/// A buffer that only "if (mode == 2)" touches may be a dummy in other modes.
-/// Limits on signs and on overflow cost no caller anything, and stay plain.
-void ProofState::assume(const Conditions &Needed, ArrayRef<Block> For) {
-  constexpr size_t MostCases = 2;
-  for (Condition Next : Needed) {
-    auto IsSign = [](const Polynomial &Sum) {
-      return Sum.isParallelTo(*Sum.top());
-    };
-    for (Block Member : For)
-      for (Formula Case : conjunctsOf(Item.reaches(Member)))
-        if (Case->IsParametric && Case->isLiteral() &&
-            !is_contained(Next.Given, Case) &&
-            !is_contained(
-                conjunctsOf(Item.reaches(Model.Flow.afterPreconditions())),
-                Case) &&
-            !(Case->Is == Test::AtLeastZero && IsSign(Case->Of) &&
-              Next.Of.mentions(*Case->Of.top())))
-          Next.Given.push_back(Case);
-    std::optional<Quantity> Top = Launch.quantityOf(*Next.Of.top());
-    bool IsLength = Top && Top->Is == Quantity::Kind::Length;
-    Next.Given.truncate(
-        !IsLength && (isAboutOverflow(Next.Of) ||
-                      (IsSign(Next.Of) && Next.Of.constantTerm() >= -1))
-            ? 0
-            : std::min(Next.Given.size(), MostCases));
-    // What is needed in several cases is asked for in all.
-    auto Same = find_if(
-        Assumed, [&](const Condition &Known) { return Known.Of == Next.Of; });
-    if (Same == Assumed.end())
-      Same = Assumed.insert(Same, Next);
-    erase_if(Same->Given,
-             [&](Formula Case) { return !is_contained(Next.Given, Case); });
-    Bounds.add(Root, formulaOf(*Same));
-  }
-}
-
-std::vector<Clause> ProofState::clauses() {
-  std::vector<Clause> Clauses;
-  for (const Condition &Next : Assumed) {
-    Formula Whole = formulaOf(Next);
-    if (Whole->isTrue() || any_of(Assumed, [&](const Condition &Stronger) {
-          return Stronger.Given.empty() && Stronger.Of.isParallelTo(Next.Of) &&
-                 Stronger.Of.constantTerm() < Next.Of.constantTerm();
-        }))
-      continue;
-    std::optional<Quantity> Top = Launch.quantityOf(*Next.Of.top());
-    Clause::Topic About = isAboutOverflow(Next.Of) ? Clause::Topic::Overflow
-                                                   : Clause::Topic::Relation;
-    if (Top && Top->Is == Quantity::Kind::Length)
-      About = Clause::Topic::Length;
-    Clauses.push_back({About, Launch.spell(Whole)});
-  }
-  return Clauses;
 }
 
 bool ProofState::discharge(const Obligation &Needed) {
@@ -206,7 +155,7 @@ Formula ProofState::relevantFacts(Formula Bad) {
   return Terms.all(Relevant);
 }
 
-Failure ProofState::refute(Formula Bad, ArrayRef<const Value *> Inputs) {
+Failure ProofState::refute(Formula Bad, ArrayRef<const Value *> Inputs, Means AtMost) {
   constexpr uint64_t MostGates = 6000;
   using Reason = Obstacle::Reason;
   if (Effort.Work.isSpent())
@@ -214,20 +163,25 @@ Failure ProofState::refute(Formula Bad, ArrayRef<const Value *> Inputs) {
   Bad = Terms.all({Bad, relevantFacts(Bad)});
   if (Bad->isFalse())
     return std::nullopt;
+  AtMost = std::min(AtMost, Effort.Allowed);
+  if (AtMost == Means::Elimination)
+    return Reason::TooHard;
   bool IsOnData = any_of(Inputs, [&](const Value *Input) {
     return Input && Model.Data.on(*Input);
   });
   SmtScript Script = scriptOf(Terms, Bad, Theory::Linear);
   Solver::Answer Found = Solver::canHold(Script, Theory::Linear, Effort.Work);
-  if (Effort.MayUseBits && !IsOnData && Script.Gates <= MostGates &&
+  Means Used = Means::LinearSolver;
+  if (AtMost == Means::BitSolver && !IsOnData && Script.Gates <= MostGates &&
       (Found == Solver::Answer::GaveUp ||
        (Found == Solver::Answer::Possibly && !Script.IsLinear))) {
     Found = Solver::canHold(scriptOf(Terms, Bad, Theory::Bits), Theory::Bits,
                             Effort.Work);
-    Effort.HasUsedBits |= Found == Solver::Answer::Never;
+    Used = Means::BitSolver;
   }
   switch (Found) {
   case Solver::Answer::Never:
+    Effort.Used = std::max(Effort.Used, Used);
     return std::nullopt;
   case Solver::Answer::GaveUp:
     return Reason::TooHard;

@@ -13,14 +13,14 @@ struct ProofEffort {
   std::set<Obligation::Key> Refused;
   /// Whether conditions on the caller may be taken on where a proof needs them.
   bool MayAssume = false;
-  /// The theory of bits is by far the slowest.
-  bool MayUseBits = true;
-  bool HasUsedBits = false;
+  Means Allowed = Means::BitSolver, Used = Means::Elimination;
 };
 
 /// One encoding of a kernel, what is known at each of its blocks, and the ways
 /// to ask about it. Nothing that it answers counts unless discharge succeeds
 /// after the last term was encoded.
+///
+/// TakeConditions.cpp keeps the conditions that are taken on.
 class ProofState {
 public:
   ProofState(const KernelModel &Model, bool HasGroups,
@@ -40,11 +40,13 @@ public:
                                    bool MayAssume);
   /// Takes on conditions, for the launches that get to all these blocks.
   void assume(const Conditions &Needed, llvm::ArrayRef<Block> For);
+  void assume(const Clause &Guess);
+  Formula formulaOf(const Clause &Stated);
   /// Those that were taken on.
   std::vector<Clause> clauses();
 
   /// Asks the solver whether Bad can hold. Inputs are what it is about.
-  Failure refute(Formula Bad, llvm::ArrayRef<const llvm::Value *> Inputs);
+  Failure refute(Formula Bad, llvm::ArrayRef<const llvm::Value *> Inputs, Means AtMost = Means::BitSolver);
 
   const KernelModel &Model;
   ProofEffort &Effort;
@@ -59,12 +61,18 @@ private:
                                       unsigned Splits);
   bool discharge(const Obligation &Needed);
   Formula relevantFacts(Formula Bad);
+  const Premises &pastFirstItem(const Premises &Known, const Polynomial &Goal);
+
   Formula formulaOf(const Condition &Needed);
+  bool isExtent(const Atom &Parameter) const;
+  Polynomial plainerLimit(const Polynomial &Exact, llvm::ArrayRef<Block> For);
+  Polynomial projection(const Condition &Whole);
 
   Eliminator Bounds;
   Premises &Root;
   size_t Discharged = 0;
   Conditions Assumed;
+  std::vector<Clause> Guessed;
   llvm::DenseMap<Block, const Premises *> OnEntry;
   llvm::DenseMap<std::pair<const Premises *, Formula>, const Premises *> Nested;
   /// The places at which each goal is known to hold.

@@ -1,4 +1,5 @@
 #include "Analysis/Proof/ProveBounds.h"
+#include "Analysis/Policy/CallersDuties.h"
 
 using namespace llvm;
 
@@ -66,12 +67,33 @@ void encodeBounds(ProofState &State, const Access &Made) {
     leaves(State, Made, Wanted);
 }
 
+/// In "if (lid % (2 * s) == 0) t[lid] += t[lid + s]", the group's shape keeps
+/// the index inside, and not an array twice as long as the group.
+static bool fitsPowerOfTwo(ProofState &State, const Access &Made,
+                           const Containment &Wanted) {
+  AtomCollector Parts;
+  if (State.Model.Kernel.Facts.LocalSize ||
+      Made.Objects.front()->Space != AddressSpace::Local ||
+      none_of(Parts.add(Wanted.Goals.back()).atoms(),
+              [](const Atom *Part) { return Part->Is == Atom::Kind::Power; }))
+    return false;
+  Clause Guess = powerOfTwoClause();
+  if (State.refute(State.Terms.all({leaves(State, Made, Wanted),
+                                    State.formulaOf(Guess)}),
+                   {Made.Pointer, Made.Count}))
+    return false;
+  State.assume(Guess);
+  return true;
+}
+
 Failure proveInBounds(ProofState &State, const Access &Made) {
   for (const Containment &Wanted : containmentsOf(State, Made)) {
     const Premises &Known =
         State.under(State.premisesAt(Made.block()), Wanted.If);
     std::optional<Conditions> Needed =
         State.derive(Known, Wanted.Goals, State.Effort.MayAssume);
+    if (Needed && !Needed->empty() && fitsPowerOfTwo(State, Made, Wanted))
+      continue;
     // A length that nothing bounds yet cannot suffice, whatever the solver
     // does.
     bool IsPlain = Needed && all_of(*Needed, [&](const Condition &Next) {
@@ -81,7 +103,7 @@ Failure proveInBounds(ProofState &State, const Access &Made) {
                    });
     if (!IsPlain) {
       Failure Failed =
-          State.refute(leaves(State, Made, Wanted), {Made.Pointer, Made.Count});
+          State.refute(leaves(State, Made, Wanted), {Made.Pointer, Made.Count}, Needed ? Means::LinearSolver : Means::BitSolver);
       if (!Failed)
         continue;
       if (!Needed)

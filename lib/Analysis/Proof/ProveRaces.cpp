@@ -195,7 +195,7 @@ Failure RaceProver::prove(const Pair &Asked, const Meeting &How,
           .first->second;
   const Footprint &Mine = footprintOf(Asked.First);
   const Footprint &Theirs = footprintOf(Asked.Second);
-  SmallVector<std::pair<Polynomial, Polynomial>> Indices;
+  SmallVector<std::pair<Polynomial, Polynomial>, 1> Indices;
   Formula Paths = Terms.all({Mine.Reached, How.Mine,
                              Second(Terms.all({Theirs.Reached, How.Theirs}))});
   SmallVector<Formula> Holds = {overlap(Asked, Second, Indices), Paths,
@@ -211,38 +211,41 @@ Failure RaceProver::prove(const Pair &Asked, const Meeting &How,
     return std::nullopt;
 
   const Premises &Known = State.under(State.premisesAt(Here), Paths);
-  Failure Failed;
-  for (bool Assumes : {false, true}) {
-    Conditions Needed;
-    SmallVector<Formula> Equal = {Terms.truth(!Known.IsAbsurd)};
+  auto Split = [&](bool Assumes) {
+    Dimensions All = {Terms.truth(!Known.IsAbsurd)};
     for (const auto &[Left, Right] : Indices) {
-      Dimensions Split = delinearize(State, Known, Left, Right, Assumes);
-      append_range(Needed, Split.Needed);
-      append_range(Equal, conjunctsOf(Split.Equal));
+      Dimensions Next = delinearize(State, Known, Left, Right, Assumes);
+      All.Equal = Terms.all({All.Equal, Next.Equal});
+      append_range(All.Needed, Next.Needed);
     }
-    if (Assumes && Needed.empty())
-      break;
+    return All;
+  };
+  auto Refute = [&](const Dimensions &Given, Means AtMost) {
+    SmallVector<Formula> Equal = conjunctsOf(Given.Equal);
     bool AreOne = any_of(Identities, [&](ArrayRef<Formula> Same) {
       return all_of(Same, [&](Formula Id) {
         return Id->isTrue() || is_contained(Equal, Id);
       });
     });
-    Failure Left =
-        AreOne
-            ? std::nullopt
-            : State.refute(Terms.all({Bad, Terms.all(Equal)}),
-                           {Asked.First.Pointer, Asked.Second.Pointer,
-                            Asked.First.Coordinate, Asked.Second.Coordinate});
-    if (!Left) {
-      State.assume(Needed, {Here, There});
+    Failure Failed =
+        AreOne ? std::nullopt
+               : State.refute(Terms.all({Bad, Given.Equal}),
+                              {Asked.First.Pointer, Asked.Second.Pointer,
+                               Asked.First.Coordinate, Asked.Second.Coordinate},
+                              AtMost);
+    if (!Failed) {
+      State.assume(Given.Needed, {Here, There});
       Refuted.insert(Bad);
-      return std::nullopt;
     }
-    Failed = Left;
-    if (!MayAssume)
-      break;
+    return Failed;
+  };
+  Dimensions Parts = Split(/*Assumes=*/false);
+  if (MayAssume) {
+    if (!Refute(Parts, Means::LinearSolver))
+      return std::nullopt;
+    Parts = Split(/*Assumes=*/true);
   }
-  return Failed;
+  return Refute(Parts, Means::BitSolver);
 }
 
 Failure RaceProver::provePair(const Access &First, const Access &Second,

@@ -6,6 +6,7 @@
 #include "Solver/Solver.h"
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/Analysis/CFG.h"
+#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 
 using namespace llvm;
@@ -43,6 +44,21 @@ static bool mayConflict(const Access &First, const Access &Second,
                         const MemoryObject &Object) {
   return (First.writes() || Second.writes()) &&
          std::min(First.Scope, Second.Scope) < Object.sharedWithin();
+}
+
+/// Before OpenCL C 2.0, no variable outside a kernel can be written. So a
+/// function reaches only the memory whose address it is given.
+static bool reachesNoMemory(const CallBase &Call, const KernelModel &Model) {
+  const Function *Callee = Call.getCalledFunction();
+  return Callee && Callee->hasFnAttribute(ExternalAttribute) &&
+         Model.Kernel.LanguageVersion < 200 &&
+         all_of(Call.args(), [](const Value *Passed) {
+           const Type *Lane = Passed->getType()->getScalarType();
+           // A whole address could hide in a wider one.
+           return (Lane->isFloatingPointTy() || Lane->isIntegerTy()) &&
+                  Lane->getScalarSizeInBits() <= 32;
+         }) &&
+         none_of(instructions(Model.Kernel.Body), IsaPred<PtrToIntInst>);
 }
 
 Prover::Survey::Survey(const KernelModel &Model)
@@ -91,10 +107,10 @@ Prover::Survey::Survey(const KernelModel &Model)
 class Prover::Attempt {
 public:
   Attempt(const KernelModel &Model, const Survey &Open, Goal Sought,
-          ArrayRef<FactExpression> Further, bool MayUseBits)
+          ArrayRef<FactExpression> Further, Means Allowed)
       : Effort{.Work = {StepsPerProof},
                .MayAssume = Sought == Goal::Conditions,
-               .MayUseBits = MayUseBits},
+               .Allowed = Allowed},
         Model(Model), Open(Open), Sought(Sought), Further(Further) {}
 
   Result run(Property Wanted);
@@ -289,8 +305,15 @@ void Prover::Attempt::addConflicts(ArrayRef<const MemoryObject *> Objects,
 }
 
 Prover::Result Prover::Attempt::run(Property Wanted) {
-  if (!Open.Unmodelled.empty())
-    return {Open.Unmodelled};
+  std::vector<Obstacle> Unmodelled = Open.Unmodelled;
+  // With no barrier of the kernel's own, one in the callee changes no proof.
+  if (Wanted == Property::RaceFree && Model.Memory.collectives().empty())
+    erase_if(Unmodelled, [&](const Obstacle &Next) {
+      return Next.Because == Reason::OpaqueCall &&
+             reachesNoMemory(cast<CallBase>(*Next.At), Model);
+    });
+  if (!Unmodelled.empty())
+    return {Unmodelled};
   if (Wanted == Property::InBounds)
     addOverruns();
   else
@@ -298,7 +321,7 @@ Prover::Result Prover::Attempt::run(Property Wanted) {
                                               : steeringObjects(),
                  Wanted);
   return {std::move(Found), State ? State->clauses() : std::vector<Clause>(),
-          StepsPerProof - Effort.Work.Left, Effort.HasUsedBits};
+          StepsPerProof - Effort.Work.Left, Effort.Used};
 }
 
 Prover::Prover(const KernelModel &Model) : Model(Model) {}
@@ -314,8 +337,8 @@ bool Prover::hasGroups() { return survey().HasGroups; }
 
 Prover::Result Prover::prove(Property Wanted, Goal Sought,
                              ArrayRef<FactExpression> Further,
-                             bool MayUseBits) {
-  return Attempt(Model, survey(), Sought, Further, MayUseBits).run(Wanted);
+                             Means Allowed) {
+  return Attempt(Model, survey(), Sought, Further, Allowed).run(Wanted);
 }
 
 bool Prover::hasContradiction() {
@@ -326,7 +349,7 @@ bool Prover::hasContradiction() {
         return Next.Because == Reason::IrreducibleLoop;
       }))
     return false;
-  Attempt Asking(Model, survey(), Goal::FirstObstacle, {}, /*MayUseBits=*/true);
+  Attempt Asking(Model, survey(), Goal::FirstObstacle, {}, Means::BitSolver);
   std::optional<ProofState> &State = Asking.State;
   return Asking.settle([&] { State->Item.reaches(Last); }) &&
          !State->refute(State->Terms.all(
@@ -335,7 +358,7 @@ bool Prover::hasContradiction() {
 }
 
 bool Prover::admitsSensibleLaunch(ArrayRef<FactExpression> Further) {
-  Attempt Asking(Model, survey(), Goal::FirstObstacle, Further, false);
+  Attempt Asking(Model, survey(), Goal::FirstObstacle, Further, Means::Elimination);
   std::optional<ProofState> &State = Asking.State;
   Block Last = Model.Flow.afterPreconditions();
   if (!Asking.settle([&] { State->Item.reaches(Last); }))
@@ -355,8 +378,35 @@ bool Prover::admitsSensibleLaunch(ArrayRef<FactExpression> Further) {
                Launch.groups(Dimension));
   }
   return Solver::canHold(scriptOf(Terms, Terms.all(Holds), Theory::Nonlinear),
-                         Theory::Nonlinear,
-                         Asking.Effort.Work) == Solver::Answer::Possibly;
+                           Theory::Nonlinear, Asking.Effort.Work) == Solver::Answer::Possibly;
+}
+
+bool Prover::leavesWorkUndone(ArrayRef<FactExpression> Further) {
+  constexpr size_t MostAsked = 4;
+  SmallSetVector<Block, 8> Writing;
+  for (const Access &Made : Model.Memory.all())
+    if (Made.writes() && any_of(Made.Objects, std::mem_fn(&MemoryObject::isShared)))
+      Writing.insert(Made.block());
+  auto IsIdle = [&](Block Member, ArrayRef<FactExpression> Given) {
+    Attempt Asking(Model, survey(), Goal::FirstObstacle, Given, Means::Elimination);
+    std::optional<ProofState> &State = Asking.State;
+    if (!Asking.settle([&] { State->Item.reaches(Member); }))
+      return false;
+    Algebra &Terms = State->Terms;
+    SmallVector<Formula> Holds = {State->Launch.facts(), State->Item.reaches(Member)};
+    for (unsigned Dimension : seq(3U))
+      if (survey().Shape.isParallelIn(Dimension))
+        Holds.push_back(Terms.atLeast(State->Item.query(Query::GlobalId, Dimension), 1));
+    for (const Loop *Around = Model.Flow.Loops.getLoopFor(Member); Around;
+         Around = Around->getParentLoop())
+      Holds.push_back(Terms.atLeast(State->Item.passOf(*Around), 1));
+    return Solver::canHold(scriptOf(Terms, Terms.all(Holds), Theory::Linear),
+                           Theory::Linear,
+                           Asking.Effort.Work) == Solver::Answer::Never;
+  };
+  return any_of(Writing.getArrayRef().take_back(MostAsked), [&](Block Member) {
+    return IsIdle(Member, Further) && !IsIdle(Member, {});
+  });
 }
 
 bool Prover::areApartInGroup(const Access &First, const Access &Second,
@@ -367,7 +417,7 @@ bool Prover::areApartInGroup(const Access &First, const Access &Second,
     return false;
   if (!ForBarriers)
     ForBarriers = std::make_unique<Attempt>(
-        Model, survey(), Goal::FirstObstacle, ArrayRef<FactExpression>(), true);
+        Model, survey(), Goal::FirstObstacle, ArrayRef<FactExpression>(), Means::BitSolver);
   std::optional<RaceProver> &Races = ForBarriers->Races;
   auto Encode = [&] {
     Races->encode(First);

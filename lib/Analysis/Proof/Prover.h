@@ -24,7 +24,7 @@ public:
     std::vector<Clause> Needed;
     /// In the steps of a Budget.
     int64_t Cost = 0;
-    bool HasUsedBits = false;
+    Means Used = Means::Elimination;
   };
 
   explicit Prover(const KernelModel &Model);
@@ -34,13 +34,16 @@ public:
   /// same whether Further is passed here or is among the facts.
   Result prove(Property Wanted, Goal Sought,
                llvm::ArrayRef<FactExpression> Further = {},
-               bool MayUseBits = true);
+               Means Allowed = Means::BitSolver);
 
   /// Whether no launch satisfies the assumptions at the top of the kernel.
   bool hasContradiction();
   /// Whether some launch is known to meet the facts and Further, with several
   /// work-items and groups wherever the kernel tells them apart.
   bool admitsSensibleLaunch(llvm::ArrayRef<FactExpression> Further);
+  /// Whether Further is known to keep all but the first work-items, or the first
+  /// pass of a loop, from some store that they could make without it.
+  bool leavesWorkUndone(llvm::ArrayRef<FactExpression> Further);
   /// Whether the kernel's terms tell groups and the work-items in them apart.
   bool hasGroups();
 

@@ -106,6 +106,7 @@ Formula SymbolicItem::reaches(Block Member) {
   Formula Holds =
       Terms.all({Above ? reaches(Above->getBlock()) : Terms.truth(true),
                  enters(Member), assumedIn(Member)});
+  Guards.insert_range(conjunctsOf(enters(Member)));
   return Reached[Member] = Holds;
 }
 

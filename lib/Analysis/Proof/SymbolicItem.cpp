@@ -117,11 +117,11 @@ SymbolicItem::Encoded SymbolicItem::distanceOf(const GEPOperator &Step) {
   APInt Fixed(64, 0);
   if (!Step.collectOffset(Model.Kernel.Body.getDataLayout(), 64, Scaled, Fixed))
     return std::nullopt;
-  Polynomial Sum = Integer(Fixed);
+  Polynomial Sum = Fixed.getSExtValue();
   for (const auto &[Index, Scale] : Scaled) {
     if (!isa<Instruction>(Step))
       return std::nullopt;
-    Sum = Sum + Integer(Scale) * (widthOf(*Index) < 64
+    Sum = Sum + Polynomial(Scale.getSExtValue()) * (widthOf(*Index) < 64
                                       ? number(*Index, /*IsSigned=*/true,
                                                cast<Instruction>(Step))
                                       : residue(*Index));
@@ -285,11 +285,12 @@ SymbolicItem::Encoded SymbolicItem::encodeLoad(const LoadInst &Load,
         {.Name = formatv("@{0}.{1}.{2}", Object.Id, Bits, IsSigned),
          .Range = IntegerRange::ofType(Bits, IsSigned),
          .Operands = {Offset}});
-  const auto *Table =
-      Object.Is == MemoryObject::Kind::Table
-          ? dyn_cast<ConstantDataArray>(
-                cast<GlobalVariable>(Object.Base)->getInitializer())
-          : nullptr;
+  if (Object.Is != MemoryObject::Kind::Table)
+    return std::nullopt;
+  const Constant *Contents = cast<GlobalVariable>(Object.Base)->getInitializer();
+  if (Contents->isNullValue())
+    return 0;
+  const auto *Table = dyn_cast<ConstantDataArray>(Contents);
   if (!Table || !Table->getElementType()->isIntegerTy(Bits) ||
       (Table->getNumElements() > MostEntries && !Offset.isConstant()))
     return std::nullopt;

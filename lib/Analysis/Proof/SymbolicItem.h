@@ -76,6 +76,12 @@ public:
   Formula assumedIn(Block Member, const llvm::Instruction *Before = nullptr);
   /// Holds if the item is at the block, in the current pass of each loop.
   Formula reaches(Block Member);
+  /// The conjuncts of all that reaches has returned.
+  llvm::ArrayRef<Formula> guards() const { return Guards.getArrayRef(); }
+  /// Whether it is an id or the count of a loop's passes.
+  bool isIndex(const Atom &Unknown) const {
+    return llvm::StringRef(Unknown.Name).starts_with("#") || loopOf(Unknown);
+  }
   /// Counted from 0. For a loop that has been left, the pass that left it.
   const Atom &passOf(const llvm::Loop &Counted);
   /// The loop whose passes an unknown counts, or null.
@@ -151,6 +157,7 @@ private:
   llvm::DenseMap<const void *, unsigned> Numbers;
   llvm::DenseMap<std::pair<const llvm::Value *, unsigned>, Polynomial> Values;
   llvm::DenseMap<Block, Formula> Entered, Reached;
+  llvm::SetVector<Formula> Guards;
   llvm::StringMap<const llvm::Loop *> Counters;
   unsigned Depth = 0;
   unsigned Undefined = 0;

@@ -12,9 +12,8 @@ IntegerRange rangeOf(const ConstantRange &Machine, bool IsSigned) {
   if (Machine.isEmptySet())
     return IntegerRange::ofType(Bits, IsSigned);
   if (IsSigned)
-    return {Integer(Machine.getSignedMin()), Integer(Machine.getSignedMax())};
-  return {Integer(Machine.getUnsignedMin().zext(Bits + 1)),
-          Integer(Machine.getUnsignedMax().zext(Bits + 1))};
+    return {toInteger(Machine.getSignedMin(), IsSigned), toInteger(Machine.getSignedMax(), IsSigned)};
+  return {toInteger(Machine.getUnsignedMin(), IsSigned), toInteger(Machine.getUnsignedMax(), IsSigned)};
 }
 
 static std::string groupsName(unsigned Dimension) {
@@ -46,7 +45,7 @@ SymbolicLaunch::SymbolicLaunch(const KernelModel &Model, Algebra &Terms,
   const KernelDescription &Kernel = Model.Kernel;
   if (!Kernel.Facts.LocalSize)
     Holds.push_back(
-        Terms.atLeast(Integer(APInt(65, Kernel.Device.MaxGroupSize)), InGroup));
+        Terms.atLeast(toInteger(APInt(64, Kernel.Device.MaxGroupSize), /*IsSigned=*/false), InGroup));
   if (!Kernel.Facts.GlobalSize)
     Holds.push_back(Terms.atLeast(int64_t(LargestRange), InRange));
   for (const FactExpression &Condition : Assumptions)
@@ -163,7 +162,7 @@ Polynomial SymbolicLaunch::valueOf(const Quantity &Named) {
 
 std::optional<Polynomial> SymbolicLaunch::sizeOf(const MemoryObject &Object) {
   if (Object.Size)
-    return Integer(APInt(65, *Object.Size));
+    return toInteger(APInt(64, *Object.Size), /*IsSigned=*/false);
   if (Object.Is != MemoryObject::Kind::Buffer)
     return std::nullopt;
   return valueOf(Quantity{Kind::Length, Object.Declared->Name}) *
