@@ -1,4 +1,5 @@
 #include "Solver/Elimination.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 using namespace llvm;
 
@@ -8,8 +9,8 @@ using Test = FormulaNode::Kind;
 
 static constexpr unsigned StepsPerQuestion = 300;
 static constexpr unsigned MaxDepth = 24;
-/// What each term takes of the budget, of a goal that is solved or an inequality
-/// that is kept.
+/// What each term takes of the budget, of a goal that is solved or an
+/// inequality that is kept.
 static constexpr int64_t TermCost = 5;
 static constexpr size_t MostTerms = 32;
 
@@ -26,8 +27,13 @@ static int64_t costOf(const Polynomial &Sum) {
   return TermCost * static_cast<int64_t>(Sum.terms().size());
 }
 
+static bool isProof(const std::optional<Conditions> &Found) {
+  return Found && Found->empty();
+}
+
 /// The latest first.
-static SmallVector<const Inequality *, 64> inequalitiesOf(const Premises &Known) {
+static SmallVector<const Inequality *, 64>
+inequalitiesOf(const Premises &Known) {
   SmallVector<const Inequality *, 64> All;
   for (const Premises *Level = &Known; Level; Level = Level->Outer)
     append_range(All, make_pointer_range(Level->Inequalities));
@@ -97,6 +103,15 @@ void Eliminator::addInequality(Premises &Known, const Polynomial &Added,
   }
 }
 
+/// For use while premises are gathered, within a question or outside of one.
+bool Eliminator::provesAside(const Premises &Known, const Polynomial &Goal) {
+  SaveAndRestore Few(StepsLeft, 8U);
+  auto Outer = std::exchange(Solved, {});
+  bool IsProved = isProof(solve({Known, /*MayAssume=*/false}, Goal));
+  Solved = std::move(Outer);
+  return IsProved;
+}
+
 void Eliminator::add(Premises &Known, Formula Holds) {
   Known.IsAbsurd |= Holds->isFalse();
   SmallVector<Formula> New = conjunctsOf(Holds);
@@ -118,8 +133,7 @@ void Eliminator::add(Premises &Known, Formula Holds) {
   for (Formula Part : New)
     for (int Sign : {1, -1})
       if (Polynomial Signed = Part->Of * Sign;
-          Part->Is == Test::NonZero &&
-          (Signed.isNonNegative() || isStated(Known, Signed)))
+          Part->Is == Test::NonZero && provesAside(Known, Signed))
         addInequality(Known, Signed - 1, 0);
 
   // A disjunction over parameters counts once all its other parts are refuted.
@@ -143,10 +157,6 @@ Premises &Eliminator::assume(const Premises *Outer, Formula Holds) {
       Premises{.Outer = Outer, .IsAbsurd = Outer && Outer->IsAbsurd});
   add(Known, Holds);
   return Known;
-}
-
-static bool isProof(const std::optional<Conditions> &Found) {
-  return Found && Found->empty();
 }
 
 /// Both must hold.
@@ -366,7 +376,8 @@ bool Eliminator::provesBriefly(Question Asked, const Polynomial &Goal) {
 
 Eliminator::Outcome Eliminator::solve(Question Asked, const Polynomial &Whole) {
   Polynomial Goal = Whole.primitive();
-  if (Asked.Known.IsAbsurd || Goal.isNonNegative() || isStated(Asked.Known, Goal))
+  if (Asked.Known.IsAbsurd || Goal.isNonNegative() ||
+      isStated(Asked.Known, Goal))
     return Conditions();
   if (Goal.isNegative())
     return std::nullopt;
@@ -408,7 +419,8 @@ bool Eliminator::proves(const Premises &Known, const Polynomial &Goal) {
 }
 
 std::optional<Conditions> Eliminator::conditionsFor(const Premises &Known,
-                                                    const Polynomial &Goal, const Premises &Possible) {
+                                                    const Polynomial &Goal,
+                                                    const Premises &Possible) {
   this->Possible = &Possible;
   return ask({Known, /*MayAssume=*/true}, Goal);
 }

@@ -85,6 +85,7 @@ private:
   void addInequality(Premises &Known, const Polynomial &Holds, unsigned Depth);
   Outcome ask(const Question &Asked, const Polynomial &Goal);
   Outcome solve(Question Asked, const Polynomial &Goal);
+  bool provesAside(const Premises &Known, const Polynomial &Goal);
   bool provesBriefly(Question Asked, const Polynomial &Goal);
   Outcome eliminate(const Question &Asked, const Polynomial &Goal);
   Outcome splitCases(const Question &Asked, const Polynomial &Goal);

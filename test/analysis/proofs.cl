@@ -34,6 +34,15 @@ kernel void copied(IN, OUT, TILE) { // verdict: data-race=proved
   wait_group_events(1, &e);
   out[GID] = t[15 - LID];
 }
+kernel void joined_copies(IN, OUT, TILE) { // verdict: data-race=proved
+  event_t e = async_work_group_copy(t, in, 16, 0);
+  async_work_group_copy(t + 16, in, 16, e);
+  e = async_work_group_copy(t + 32, in, 16, e);
+  wait_group_events(1, &e);
+  out[GID] = t[15 - LID] + t[16 + LID] + t[32 + LID];
+}
+constant int zeros[64] = {0};
+kernel void never_set(OUT) { if (zeros[GID]) *out = GID; } // verdict: data-race=proved
 kernel void pixels(write_only image2d_t image) { // verdict: data-race=proved
   write_imagei(image, (int2)(GID % 8, GID / 8), (int4)(GID));
 }
@@ -49,6 +58,11 @@ kernel void rounded_up(ushort n) { // verdict: barrier-divergence=proved
 
 kernel void scatter(IN, OUT) { out[in[GID]] = GID; } // verdict: data-race=undecided
 kernel void same_value(OUT) { *out = 1; } // verdict: data-race=undecided
+kernel void own_event(IN, TILE, int n) { // verdict: barrier-divergence=undecided
+  event_t e[2] = {async_work_group_copy(t, in, 16, 0), async_work_group_copy(t + 16, in, 16, 0)};
+  wait_group_events(1, e + LID % 2);
+  wait_group_events(2, e);
+}
 kernel void any_offset(OUT, int by) { out[GID] = out[GID + by]; } // verdict: data-race=undecided
 kernel void overflows(OUT, int pitch) { // verdict: data-race=undecided
   if (pitch > 0) out[(int)GID * pitch] = GID;
@@ -68,8 +82,16 @@ kernel void racy_flag(IN, OUT) { // verdict: barrier-divergence=undecided
   out[in[GID]] = 1;
   if (out[0]) SYNC;
 }
-int elsewhere(void);
-kernel void unknown_callee(void) { elsewhere(); } // verdict: barrier-divergence=undecided data-race=undecided // gap: no definition
+int elsewhere(void), given(OUT), given_word(ulong);
+kernel void unknown_callee(OUT) { out[GID] = elsewhere(); } // verdict: barrier-divergence=undecided data-race=proved // gap: no definition
+kernel void unknown_callee_writes(OUT) { given(out); } // verdict: data-race=undecided // gap: no definition
+kernel void unknown_callee_casts(OUT) { given_word((ulong)out); } // verdict: data-race=undecided // gap: no definition
+kernel void unknown_callee_waits(TILE) { // verdict: data-race=undecided
+  t[LID] = LID;
+  if (LID) elsewhere(); // gap: no definition
+  SYNC;
+  t[15 - LID] = LID;
+}
 static int depth(int n) { return n ? depth(n - 1) : 0; } // gap: recursive
 kernel void recursion(int n) { depth(n); } // verdict: out-of-bounds=undecided
 kernel void two_entries(OUT, int n) { // verdict: data-race=undecided

@@ -144,8 +144,8 @@ TEST_F(RandomTerms, WhatIsEliminatedHoldsAtEveryPoint) {
     Formula Given = Terms.all(
         {Terms.atLeast(draw(1), draw(1)), Terms.atLeast(draw(2), draw(0))});
     Polynomial Goal = draw(2) + below(6);
-    std::optional<Conditions> Needed =
-        Bounds.conditionsFor(Bounds.assume(nullptr, Given), Goal);
+    const Premises &Known = Bounds.assume(nullptr, Given);
+    std::optional<Conditions> Needed = Bounds.conditionsFor(Known, Goal, Known);
     if (!Needed || Goal.range().Low >= 0)
       continue;
     ++Proved;

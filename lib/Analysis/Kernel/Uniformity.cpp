@@ -135,7 +135,9 @@ Spread Uniformity::compute(const Instruction &Step) const {
     return Phi->hasConstantValue()
                ? Result
                : std::max(Result, Entering.lookup(Phi->getParent()));
-  if (isa<FreezeInst>(Step) || isUnsetValue(Step) ||
+  // An unset event holds no bits that could differ.
+  if (isa<FreezeInst>(Step) ||
+      (isUnsetValue(Step) && !Step.getType()->isTargetExtTy()) ||
       (Step.isAtomic() && !isa<StoreInst>(Step)))
     return Spread::Item;
   if (const auto *Call = dyn_cast<CallBase>(&Step))

@@ -19,6 +19,9 @@ public:
   Spread of(const llvm::Value &Computed) const {
     return Values.lookup(&Computed);
   }
+  Spread ofContents(const Access &Read) const {
+    return computeRead(Read, of(*Read.Pointer));
+  }
   /// Of whether, and how often, the block runs.
   Spread ofRunning(Block Member) const { return Running.lookup(Member); }
 

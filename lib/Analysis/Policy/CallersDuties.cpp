@@ -28,30 +28,48 @@ Clause powerOfTwoClause() {
   return {Clause::Topic::Relation, "pow2(local_size(0))"};
 }
 
-std::vector<Clause> shapeClauses(const KernelModel &Model,
-                                 const LaunchShape &Shape) {
-  std::vector<Clause> Clauses;
+std::vector<std::vector<Clause>> shapeClauses(const KernelModel &Model,
+                                              const LaunchShape &Shape,
+                                              ArrayRef<Clause> Given) {
+  std::vector<std::vector<Clause>> Guesses;
+  auto Add = [&](std::vector<Clause> Guess) {
+    erase_if(Guess,
+             [&](const Clause &Next) { return is_contained(Given, Next); });
+    if (!Guess.empty())
+      Guesses.push_back(std::move(Guess));
+  };
   ArrayRef<const CallBase *> Calls = Model.Memory.collectives();
-  // A row of a tile in local memory serves one row of work-items.
-  for (unsigned Dimension : seq(3U))
-    if (!Model.Kernel.Facts.LocalSize && Shape.isParallelIn(Dimension) &&
-        !Shape.readsLocalId(Dimension) && !Calls.empty())
-      Clauses.push_back({Clause::Topic::Dimensions,
-                         formatv("local_size({0}) == 1", Dimension)});
-  if (!Model.Kernel.Facts.LocalSize && Shape.readsLocalId(0) &&
-      any_of(Calls, [&](const CallBase *Call) {
-        return Model.Flow.Loops.getLoopFor(Call->getParent());
-      }))
-    Clauses.push_back(powerOfTwoClause());
+  if (!Model.Kernel.Facts.LocalSize && !Calls.empty()) {
+    // A row of local memory serves one row of work-items.
+    std::vector<Clause> Thin;
+    for (unsigned Dimension : seq(3U))
+      if (Shape.isParallelIn(Dimension) && !Shape.readsLocalId(Dimension))
+        Thin.push_back({Clause::Topic::Dimensions,
+                        formatv("local_size({0}) == 1", Dimension)});
+    Add(Thin);
+    // The group fills the arrays that limit it.
+    std::vector<Clause> Full;
+    for (const Clause &Limit : Given)
+      if (auto [Size, Most] = StringRef(Limit.Text).split(" <= ");
+          Size.starts_with("local_size(") && !Size.contains(' ') &&
+          Limit.About == Clause::Topic::Relation && !Most.empty() &&
+          all_of(Most, isDigit))
+        Full.push_back({Limit.About, formatv("{0} == {1}", Size, Most)});
+    Add(Full);
+    if (Shape.readsLocalId(0) && any_of(Calls, [&](const CallBase *Call) {
+          return Model.Flow.Loops.getLoopFor(Call->getParent());
+        }))
+      Add({powerOfTwoClause()});
+  }
   if (any_of(Calls, [](const CallBase *Call) {
         return builtinOf(*Call).IsSubGroup &&
                builtinOf(*Call).Kind == CallKind::Barrier;
       }))
-    Clauses.push_back({Clause::Topic::Relation,
-                       Shape.isParallelIn(1)
-                           ? "local_size(0) * local_size(1) <= sub_group_size()"
-                           : "local_size(0) <= sub_group_size()"});
-  return Clauses;
+    Add({{Clause::Topic::Relation,
+          Shape.isParallelIn(1)
+              ? "local_size(0) * local_size(1) <= sub_group_size()"
+              : "local_size(0) <= sub_group_size()"}});
+  return Guesses;
 }
 
 /// Numbers beyond this come of the width of a type, and not of a kernel's text.
@@ -98,7 +116,8 @@ static bool admits(Algebra &Terms, const Polynomial &Condition) {
 
 Eliminator::Preference sensibleConditions(
     Algebra &Terms,
-    std::function<std::optional<Quantity>(const Atom &)> QuantityOf, std::function<bool(const Atom &)> IsExtent) {
+    std::function<std::optional<Quantity>(const Atom &)> QuantityOf,
+    std::function<bool(const Atom &)> IsExtent) {
   // Ranges are often rounded up, and groups are smaller than what they work on.
   auto Typical = [=](const Atom &Parameter) -> int64_t {
     std::optional<Quantity> Named = QuantityOf(Parameter);

@@ -15,10 +15,11 @@ std::vector<Clause> dimensionClauses(const KernelModel &Model,
 /// For a halving reduction, or an exchange between partners.
 Clause powerOfTwoClause();
 
-/// Conditions that no inequality expresses, and that are worth a try where a
-/// proof fails without them.
-std::vector<Clause> shapeClauses(const KernelModel &Model,
-                                 const LaunchShape &Shape);
+/// Sets of conditions on the group that no proof derives, and that are worth a
+/// try where one fails under those given.
+std::vector<std::vector<Clause>> shapeClauses(const KernelModel &Model,
+                                              const LaunchShape &Shape,
+                                              llvm::ArrayRef<Clause> Given);
 
 /// Whether a condition, which says that a polynomial is at least zero, keeps a
 /// value within a machine integer.
@@ -31,7 +32,8 @@ bool isAboutOverflow(const Polynomial &Condition);
 /// and offsets, which are taken to be far smaller.
 Eliminator::Preference sensibleConditions(
     Algebra &Terms,
-    std::function<std::optional<Quantity>(const Atom &)> QuantityOf, std::function<bool(const Atom &)> IsExtent);
+    std::function<std::optional<Quantity>(const Atom &)> QuantityOf,
+    std::function<bool(const Atom &)> IsExtent);
 
 } // namespace clcheck
 

@@ -61,9 +61,16 @@ std::vector<Polynomial> Splitter::pitchesOf(const Polynomial &Gap) const {
     if (Polynomial Pitch = Scale.terms().front().Factor < 0 ? -Scale : Scale;
         Pitch != 1 && !is_contained(Pitches, Pitch))
       Pitches.push_back(Pitch);
-  // An argument is taken to be wider than a number.
-  std::stable_partition(Pitches.begin(), Pitches.end(),
-                        std::not_fn(std::mem_fn(&Polynomial::isConstant)));
+  // An argument is taken to be wider than a number, and a group to be narrower
+  // than a large one.
+  auto RankOf = [&](const Polynomial &Pitch) {
+    if (Pitch.isConstant())
+      return Pitch.constantTerm() >= 64 ? 1 : 3;
+    return Pitch == State.Launch.localSize(0) ? 2 : 0;
+  };
+  stable_sort(Pitches, [&](const Polynomial &Left, const Polynomial &Right) {
+    return RankOf(Left) < RankOf(Right);
+  });
   return Pitches;
 }
 

@@ -9,7 +9,7 @@ using Topic = Clause::Topic;
 using Clauses = std::vector<Clause>;
 
 /// Beyond these, no further round or guess is tried, and no condition dropped.
-static constexpr int64_t StepsPerContract = 1'500'000;
+static constexpr int64_t StepsPerContract = 1'200'000;
 
 namespace {
 
@@ -69,7 +69,8 @@ static Clauses arrange(Clauses Given) {
   }
   stable_sort(Given, [](const Clause &Left, const Clause &Right) {
     auto KeyOf = [](const Clause &Next) {
-      return std::pair(Next.About, Next.About == Topic::Overflow ? Next.Text : "");
+      return std::pair(Next.About,
+                       Next.About == Topic::Overflow ? Next.Text : "");
     };
     return KeyOf(Left) < KeyOf(Right);
   });
@@ -78,8 +79,14 @@ static Clauses arrange(Clauses Given) {
 
 Prover::Result Inference::prove(Property Wanted, Prover::Goal Sought,
                                 const Clauses &Given, Means Allowed) {
+  // A property that is cheap is still proved after one that was not.
+  int64_t Steps =
+      Sought == Prover::Goal::Conditions
+          ? std::clamp(StepsPerContract - Spent, Prover::StepsPerProof / 10,
+                       Prover::StepsPerProof)
+          : Prover::StepsPerProof;
   Prover::Result Done =
-      Proofs.prove(Wanted, Sought, parse(arrange(Given)), Allowed);
+      Proofs.prove(Wanted, Sought, parse(arrange(Given)), Allowed, Steps);
   Spent += Done.Cost;
   return Done;
 }
@@ -92,7 +99,8 @@ bool Inference::isSensible(const Clauses &Given) {
   });
   return Given == Assumes ||
          (Proofs.admitsSensibleLaunch(parse(Given)) &&
-          !(AddsRelation && Proofs.leavesWorkUndone(parse(Given))));
+          !(AddsRelation &&
+            Proofs.leavesWorkUndone(parse(Given), parse(Assumes))));
 }
 
 /// Adds to Given what the property needs. Returns what stands in the way, if
@@ -152,6 +160,7 @@ void Inference::dropUnneeded() {
 
 InferredContract Inference::run(ArrayRef<Property> Wanted) {
   InferredContract Result;
+  std::map<Property, Clauses> ProvedUnder;
   // The bounds of an index often keep work-items apart as well.
   for (Property Next :
        {Property::InBounds, Property::RaceFree, Property::Convergent}) {
@@ -159,20 +168,22 @@ InferredContract Inference::run(ArrayRef<Property> Wanted) {
       continue;
     Clauses Given = Assumes;
     std::optional<Obstacle> Left = extend(Next, Given);
-    for (const Clause &Guess : shapeClauses(Model, Shape)) {
-      if (!Left || Spent > StepsPerContract || is_contained(Assumes, Guess))
-        continue;
+    for (const Clauses &Guess : shapeClauses(Model, Shape, Assumes)) {
+      if (!Left || Spent > StepsPerContract)
+        break;
       Given = Assumes;
-      Given.push_back(Guess);
+      append_range(Given, Guess);
       if (!extend(Next, Given))
         Left.reset();
     }
     if (!Left)
-      Assumes = std::move(Given);
+      ProvedUnder[Next] = Assumes = std::move(Given);
     Result.Outcomes[Next] = Left;
   }
   // More conditions can lead a proof another way.
   for (Property Next : to_vector_of<Property>(make_first_range(Proved))) {
+    if (ProvedUnder[Next] == Assumes)
+      continue;
     Prover::Result Done = prove(Next, Prover::Goal::FirstObstacle, Assumes);
     Proved[Next] = Done.Used;
     if (Done.Obstacles.empty())

@@ -14,7 +14,8 @@ ProofState::ProofState(const KernelModel &Model, bool HasGroups,
       Item(Model, Terms, Launch, Effort.Refused, Effort.Work),
       Bounds(Terms, Effort.Work,
              sensibleConditions(
-                 Terms, std::bind_front(&SymbolicLaunch::quantityOf, &Launch), std::bind_front(&ProofState::isExtent, this))),
+                 Terms, std::bind_front(&SymbolicLaunch::quantityOf, &Launch),
+                 std::bind_front(&ProofState::isExtent, this))),
       Root(Bounds.assume(nullptr, Launch.facts())) {}
 
 const Premises &ProofState::under(const Premises &Known, Formula Holds) {
@@ -59,7 +60,8 @@ std::optional<Conditions> ProofState::deriveOne(const Premises &Known,
                                                 bool MayAssume,
                                                 unsigned Splits) {
   if (MayAssume) {
-    if (std::optional<Conditions> Needed = Bounds.conditionsFor(Known, Goal, pastFirstItem(Known, Goal)))
+    if (std::optional<Conditions> Needed =
+            Bounds.conditionsFor(Known, Goal, pastFirstItem(Known, Goal)))
       return Needed;
   } else if (Bounds.proves(Known, Goal)) {
     return Conditions();
@@ -155,8 +157,23 @@ Formula ProofState::relevantFacts(Formula Bad) {
   return Terms.all(Relevant);
 }
 
-Failure ProofState::refute(Formula Bad, ArrayRef<const Value *> Inputs, Means AtMost) {
-  constexpr uint64_t MostGates = 6000;
+/// Weaker than Bad. A word that may wrap around costs the linear theory most of
+/// its time, and is seldom what a proof needs.
+static Formula withoutWrapping(Algebra &Terms, Formula Bad) {
+  SmallVector<Formula> Parts = conjunctsOf(Bad);
+  erase_if(Parts, [](Formula Part) {
+    AtomCollector Involved;
+    return any_of(Involved.add(Part).atoms(), [](const Atom *Next) {
+      return Next->Is == Atom::Kind::Wrap && Next->Range.High >= INT32_MAX;
+    });
+  });
+  return Terms.all(Parts);
+}
+
+Failure ProofState::refute(Formula Bad, ArrayRef<const Value *> Inputs,
+                           Means AtMost) {
+  constexpr int64_t StepsWithWrapping = 15'000;
+  constexpr uint64_t MostGates = 1500;
   using Reason = Obstacle::Reason;
   if (Effort.Work.isSpent())
     return Reason::TooHard;
@@ -170,7 +187,16 @@ Failure ProofState::refute(Formula Bad, ArrayRef<const Value *> Inputs, Means At
     return Input && Model.Data.on(*Input);
   });
   SmtScript Script = scriptOf(Terms, Bad, Theory::Linear);
-  Solver::Answer Found = Solver::canHold(Script, Theory::Linear, Effort.Work);
+  Formula Plain = withoutWrapping(Terms, Bad);
+  Solver::Answer Found = Solver::canHold(
+      Plain == Bad ? Script : scriptOf(Terms, Plain, Theory::Linear),
+      Theory::Linear, Effort.Work);
+  if (Plain != Bad && Found != Solver::Answer::Never) {
+    Budget Brief = {std::min(Effort.Work.Left, StepsWithWrapping)};
+    Effort.Work.Left -= Brief.Left;
+    Found = Solver::canHold(Script, Theory::Linear, Brief);
+    Effort.Work.Left += Brief.Left;
+  }
   Means Used = Means::LinearSolver;
   if (AtMost == Means::BitSolver && !IsOnData && Script.Gates <= MostGates &&
       (Found == Solver::Answer::GaveUp ||

@@ -46,7 +46,8 @@ public:
   std::vector<Clause> clauses();
 
   /// Asks the solver whether Bad can hold. Inputs are what it is about.
-  Failure refute(Formula Bad, llvm::ArrayRef<const llvm::Value *> Inputs, Means AtMost = Means::BitSolver);
+  Failure refute(Formula Bad, llvm::ArrayRef<const llvm::Value *> Inputs,
+                 Means AtMost = Means::BitSolver);
 
   const KernelModel &Model;
   ProofEffort &Effort;
@@ -66,6 +67,7 @@ private:
   Formula formulaOf(const Condition &Needed);
   bool isExtent(const Atom &Parameter) const;
   Polynomial plainerLimit(const Polynomial &Exact, llvm::ArrayRef<Block> For);
+  Polynomial withoutFactors(const Polynomial &Whole, const Premises &Known);
   Polynomial projection(const Condition &Whole);
 
   Eliminator Bounds;

@@ -15,13 +15,11 @@ namespace clcheck {
 
 using Reason = Obstacle::Reason;
 
-/// For one property of one kernel.
-static constexpr int64_t StepsPerProof = 900'000;
-
 /// What the cheap analyses leave to be proved.
 struct Prover::Survey {
   /// A value that all work-items which make a call must agree on.
   struct Agreement {
+    /// Null for events, which have no value that a proof could compare.
     const Value *Of;
     Block In;
     const CallBase *Call;
@@ -52,13 +50,25 @@ static bool reachesNoMemory(const CallBase &Call, const KernelModel &Model) {
   const Function *Callee = Call.getCalledFunction();
   return Callee && Callee->hasFnAttribute(ExternalAttribute) &&
          Model.Kernel.LanguageVersion < 200 &&
-         all_of(Call.args(), [](const Value *Passed) {
-           const Type *Lane = Passed->getType()->getScalarType();
-           // A whole address could hide in a wider one.
-           return (Lane->isFloatingPointTy() || Lane->isIntegerTy()) &&
-                  Lane->getScalarSizeInBits() <= 32;
-         }) &&
+         all_of(
+             Call.args(),
+             [](const Value *Passed) {
+               const Type *Lane = Passed->getType()->getScalarType();
+               // A whole address could hide in a wider one.
+               return (Lane->isFloatingPointTy() || Lane->isIntegerTy()) &&
+                      Lane->getScalarSizeInBits() <= 32;
+             }) &&
          none_of(instructions(Model.Kernel.Body), IsaPred<PtrToIntInst>);
+}
+
+/// Of those that a copy joins, or that a call waits for.
+static Spread spreadOfEvents(const CallBase &Call, const KernelModel &Model) {
+  CallKind Kind = builtinOf(Call).Kind;
+  if (Kind == CallKind::WaitForCopies)
+    return Model.Uniform.ofContents(Model.Memory.madeBy(Call).front());
+  return Kind == CallKind::AsyncCopy
+             ? Model.Uniform.of(*Call.getArgOperand(Call.arg_size() - 1))
+             : Spread::Launch;
 }
 
 Prover::Survey::Survey(const KernelModel &Model)
@@ -100,6 +110,8 @@ Prover::Survey::Survey(const KernelModel &Model)
       if (const Value *Passed = Call->getArgOperand(Index);
           Model.Uniform.of(*Passed) > Tolerated)
         Agreements.push_back({Passed, Call->getParent(), Call, nullptr});
+    if (spreadOfEvents(*Call, Model) > Tolerated)
+      Agreements.push_back({nullptr, Call->getParent(), Call, nullptr});
   }
 }
 
@@ -107,8 +119,9 @@ Prover::Survey::Survey(const KernelModel &Model)
 class Prover::Attempt {
 public:
   Attempt(const KernelModel &Model, const Survey &Open, Goal Sought,
-          ArrayRef<FactExpression> Further, Means Allowed)
-      : Effort{.Work = {StepsPerProof},
+          ArrayRef<FactExpression> Further, Means Allowed,
+          int64_t Steps = StepsPerProof)
+      : Effort{.Work = {Steps},
                .MayAssume = Sought == Goal::Conditions,
                .Allowed = Allowed},
         Model(Model), Open(Open), Sought(Sought), Further(Further) {}
@@ -281,7 +294,8 @@ void Prover::Attempt::addConflicts(ArrayRef<const MemoryObject *> Objects,
       for (const Access *Made : Model.Memory.to(*Object))
         Races->encode(*Made);
     for (const Survey::Agreement &Next : Open.Agreements)
-      encodeAgreement(*State, *Next.Of, Next.In);
+      if (Next.Of)
+        encodeAgreement(*State, *Next.Of, Next.In);
   };
   auto Prove = [&] {
     for (const MemoryObject *Object : Left)
@@ -289,7 +303,9 @@ void Prover::Attempt::addConflicts(ArrayRef<const MemoryObject *> Objects,
     for (const auto &[Of, In, Call, Branch] : Open.Agreements) {
       if (isEnough() || (Wanted == Property::RaceFree && !Found.empty()))
         break;
-      if (Failure Failed = proveAgreement(*State, *Of, In, toleratedBy(*Call)))
+      if (Failure Failed =
+              Of ? proveAgreement(*State, *Of, In, toleratedBy(*Call))
+                 : Reason::Unconstrained)
         Found.push_back(Wanted == Property::RaceFree
                             ? Obstacle{Reason::NeedsConvergence, Call}
                             : Obstacle{*Failed, Call, Branch});
@@ -305,6 +321,7 @@ void Prover::Attempt::addConflicts(ArrayRef<const MemoryObject *> Objects,
 }
 
 Prover::Result Prover::Attempt::run(Property Wanted) {
+  int64_t Steps = Effort.Work.Left;
   std::vector<Obstacle> Unmodelled = Open.Unmodelled;
   // With no barrier of the kernel's own, one in the callee changes no proof.
   if (Wanted == Property::RaceFree && Model.Memory.collectives().empty())
@@ -321,7 +338,7 @@ Prover::Result Prover::Attempt::run(Property Wanted) {
                                               : steeringObjects(),
                  Wanted);
   return {std::move(Found), State ? State->clauses() : std::vector<Clause>(),
-          StepsPerProof - Effort.Work.Left, Effort.Used};
+          Steps - Effort.Work.Left, Effort.Used};
 }
 
 Prover::Prover(const KernelModel &Model) : Model(Model) {}
@@ -336,9 +353,9 @@ const Prover::Survey &Prover::survey() {
 bool Prover::hasGroups() { return survey().HasGroups; }
 
 Prover::Result Prover::prove(Property Wanted, Goal Sought,
-                             ArrayRef<FactExpression> Further,
-                             Means Allowed) {
-  return Attempt(Model, survey(), Sought, Further, Allowed).run(Wanted);
+                             ArrayRef<FactExpression> Further, Means Allowed,
+                             int64_t Steps) {
+  return Attempt(Model, survey(), Sought, Further, Allowed, Steps).run(Wanted);
 }
 
 bool Prover::hasContradiction() {
@@ -358,7 +375,8 @@ bool Prover::hasContradiction() {
 }
 
 bool Prover::admitsSensibleLaunch(ArrayRef<FactExpression> Further) {
-  Attempt Asking(Model, survey(), Goal::FirstObstacle, Further, Means::Elimination);
+  Attempt Asking(Model, survey(), Goal::FirstObstacle, Further,
+                 Means::Elimination);
   std::optional<ProofState> &State = Asking.State;
   Block Last = Model.Flow.afterPreconditions();
   if (!Asking.settle([&] { State->Item.reaches(Last); }))
@@ -366,37 +384,42 @@ bool Prover::admitsSensibleLaunch(ArrayRef<FactExpression> Further) {
   Algebra &Terms = State->Terms;
   SymbolicLaunch &Launch = State->Launch;
   SmallVector<Formula> Holds = {Launch.facts(), State->Item.reaches(Last)};
-  auto AddSeveral = [&](bool Matters, const Polynomial &Size) {
-    if (Matters && !Size.isConstant())
-      Holds.push_back(Terms.atLeast(Size, 2));
-  };
   const LaunchShape &Shape = survey().Shape;
   for (unsigned Dimension : seq(3U)) {
-    AddSeveral(Shape.isParallelIn(Dimension), Launch.globalSize(Dimension));
-    AddSeveral(Shape.readsLocalId(Dimension), Launch.localSize(Dimension));
-    AddSeveral(hasGroups() && Shape.spansGroups(Dimension),
-               Launch.groups(Dimension));
+    auto AddSeveral = [&](bool Matters, Query Size) {
+      if (Matters && !Model.Bounds.ofQuery(Size, Dimension).isSingleElement())
+        Holds.push_back(Terms.atLeast(State->Item.query(Size, Dimension), 2));
+    };
+    AddSeveral(Shape.isParallelIn(Dimension), Query::GlobalSize);
+    AddSeveral(Shape.readsLocalId(Dimension), Query::EnqueuedLocalSize);
+    AddSeveral(hasGroups() && Shape.spansGroups(Dimension), Query::NumGroups);
   }
   return Solver::canHold(scriptOf(Terms, Terms.all(Holds), Theory::Nonlinear),
-                           Theory::Nonlinear, Asking.Effort.Work) == Solver::Answer::Possibly;
+                         Theory::Nonlinear,
+                         Asking.Effort.Work) == Solver::Answer::Possibly;
 }
 
-bool Prover::leavesWorkUndone(ArrayRef<FactExpression> Further) {
+bool Prover::leavesWorkUndone(ArrayRef<FactExpression> Further,
+                              ArrayRef<FactExpression> Before) {
   constexpr size_t MostAsked = 4;
   SmallSetVector<Block, 8> Writing;
   for (const Access &Made : Model.Memory.all())
-    if (Made.writes() && any_of(Made.Objects, std::mem_fn(&MemoryObject::isShared)))
+    if (Made.writes() &&
+        any_of(Made.Objects, std::mem_fn(&MemoryObject::isShared)))
       Writing.insert(Made.block());
   auto IsIdle = [&](Block Member, ArrayRef<FactExpression> Given) {
-    Attempt Asking(Model, survey(), Goal::FirstObstacle, Given, Means::Elimination);
+    Attempt Asking(Model, survey(), Goal::FirstObstacle, Given,
+                   Means::Elimination);
     std::optional<ProofState> &State = Asking.State;
     if (!Asking.settle([&] { State->Item.reaches(Member); }))
       return false;
     Algebra &Terms = State->Terms;
-    SmallVector<Formula> Holds = {State->Launch.facts(), State->Item.reaches(Member)};
+    SmallVector<Formula> Holds = {State->Launch.facts(),
+                                  State->Item.reaches(Member)};
     for (unsigned Dimension : seq(3U))
       if (survey().Shape.isParallelIn(Dimension))
-        Holds.push_back(Terms.atLeast(State->Item.query(Query::GlobalId, Dimension), 1));
+        Holds.push_back(
+            Terms.atLeast(State->Item.query(Query::GlobalId, Dimension), 1));
     for (const Loop *Around = Model.Flow.Loops.getLoopFor(Member); Around;
          Around = Around->getParentLoop())
       Holds.push_back(Terms.atLeast(State->Item.passOf(*Around), 1));
@@ -405,7 +428,7 @@ bool Prover::leavesWorkUndone(ArrayRef<FactExpression> Further) {
                            Asking.Effort.Work) == Solver::Answer::Never;
   };
   return any_of(Writing.getArrayRef().take_back(MostAsked), [&](Block Member) {
-    return IsIdle(Member, Further) && !IsIdle(Member, {});
+    return IsIdle(Member, Further) && !IsIdle(Member, Before);
   });
 }
 
@@ -416,8 +439,9 @@ bool Prover::areApartInGroup(const Access &First, const Access &Second,
       !survey().Unmodelled.empty())
     return false;
   if (!ForBarriers)
-    ForBarriers = std::make_unique<Attempt>(
-        Model, survey(), Goal::FirstObstacle, ArrayRef<FactExpression>(), Means::BitSolver);
+    ForBarriers =
+        std::make_unique<Attempt>(Model, survey(), Goal::FirstObstacle,
+                                  ArrayRef<FactExpression>(), Means::BitSolver);
   std::optional<RaceProver> &Races = ForBarriers->Races;
   auto Encode = [&] {
     Races->encode(First);

@@ -27,6 +27,9 @@ public:
     Means Used = Means::Elimination;
   };
 
+  /// For one property of one kernel.
+  static constexpr int64_t StepsPerProof = 700'000;
+
   explicit Prover(const KernelModel &Model);
   ~Prover();
 
@@ -34,16 +37,17 @@ public:
   /// same whether Further is passed here or is among the facts.
   Result prove(Property Wanted, Goal Sought,
                llvm::ArrayRef<FactExpression> Further = {},
-               Means Allowed = Means::BitSolver);
+               Means Allowed = Means::BitSolver, int64_t Steps = StepsPerProof);
 
   /// Whether no launch satisfies the assumptions at the top of the kernel.
   bool hasContradiction();
   /// Whether some launch is known to meet the facts and Further, with several
   /// work-items and groups wherever the kernel tells them apart.
   bool admitsSensibleLaunch(llvm::ArrayRef<FactExpression> Further);
-  /// Whether Further is known to keep all but the first work-items, or the first
-  /// pass of a loop, from some store that they could make without it.
-  bool leavesWorkUndone(llvm::ArrayRef<FactExpression> Further);
+  /// Whether Further is known to keep all but the first work-items, or the
+  /// first pass of a loop, from some store that they could make under Before.
+  bool leavesWorkUndone(llvm::ArrayRef<FactExpression> Further,
+                        llvm::ArrayRef<FactExpression> Before);
   /// Whether the kernel's terms tell groups and the work-items in them apart.
   bool hasGroups();
 

@@ -7,18 +7,18 @@ namespace clcheck {
 
 using Test = FormulaNode::Kind;
 
+std::string SymbolicLaunch::spellOperand(const Polynomial &Sum) const {
+  std::string Text = spell(Sum);
+  bool IsEnclosed = Sum.top() && Sum == *Sum.top();
+  return StringRef(Text).contains(' ') && !IsEnclosed ? "(" + Text + ")" : Text;
+}
+
 std::string SymbolicLaunch::spell(const Atom &Factor) const {
   if (Factor.Is == Atom::Kind::Unknown)
     return Factor.Name;
-  auto Operand = [&](const Polynomial &Sum) {
-    std::string Text = spell(Sum);
-    bool IsEnclosed = Sum.top() && Sum == *Sum.top();
-    return StringRef(Text).contains(' ') && !IsEnclosed ? "(" + Text + ")"
-                                                        : Text;
-  };
-  std::string First = Operand(Factor.Operands.front());
+  std::string First = spellOperand(Factor.Operands.front());
   if (Factor.Is == Atom::Kind::Quotient)
-    return formatv("({0} / {1})", First, Operand(Factor.Operands.back()));
+    return formatv("({0} / {1})", First, spellOperand(Factor.Operands.back()));
   if (Factor.Is == Atom::Kind::Power)
     return formatv("(1 << {0})", First);
   assert(Factor.Is == Atom::Kind::Wrap && "not a parameter");
@@ -72,6 +72,22 @@ std::string SymbolicLaunch::spell(Formula Condition) const {
     return join(Parts, Condition->Is == Test::All ? " && " : " || ");
   }
   Polynomial Whole = Condition->Of;
+  if (const Atom *Top = Whole.top(); Whole.terms().size() >= 2) {
+    // The forms that a remainder and a mask take as polynomials.
+    const Atom *Next =
+        Whole.terms()[1].Of.empty() ? Top : Whole.terms()[1].Of[0];
+    if (Top->Is == Atom::Kind::Quotient && Condition->Is == Test::AtLeastZero &&
+        Top->Operands[0].isNonNegative() &&
+        Whole == Top->Operands[1] * *Top - Top->Operands[0])
+      return formatv("{0} % {1} == 0", spellOperand(Top->Operands[0]),
+                     spellOperand(Top->Operands[1]));
+    if (Top->Is == Atom::Kind::Wrap && Next->Is == Atom::Kind::Wrap &&
+        Top->Operands == Next->Operands && Condition->Is != Test::AtLeastZero &&
+        Whole == Polynomial(*Top) - *Next)
+      return formatv("({0} & {1}) {2} 0", spellOperand(Top->Operands[0]),
+                     toDecimal(abs(Top->Range.High - Next->Range.High)),
+                     Condition->Is == Test::Zero ? "==" : "!=");
+  }
   // Count work-items, and not groups of a fixed size.
   for (unsigned Dimension : seq(3U))
     if (const Atom *Groups = groups(Dimension).top();

@@ -59,6 +59,7 @@ private:
                const Polynomial &Right);
   std::string spell(const Polynomial &Sum) const;
   std::string spell(const Atom &Factor) const;
+  std::string spellOperand(const Polynomial &Sum) const;
   std::string spellTerm(Polynomial Term) const;
 
   const KernelModel &Model;

@@ -56,22 +56,37 @@ Polynomial ProofState::plainerLimit(const Polynomial &Exact,
     }
   }
   Plain = Plain.primitive();
-  if (const Atom *Top = Plain.top();
-      Top && Top->Is == Atom::Kind::Quotient && Top->Operands[1].isConstant() &&
-      Plain.isParallelTo(-Polynomial(*Top)))
+  if (const Atom *Top = Plain.top(); Top && Top->Is == Atom::Kind::Quotient &&
+                                     Top->Operands[1].isConstant() &&
+                                     Plain.isParallelTo(-Polynomial(*Top)))
     Plain = Top->Operands[1] * Plain.constantTerm() - Top->Operands[0];
   Integer Limit = Plain.constantTerm();
   for (Integer Round : {Integer(INT32_MAX), Integer(UINT32_MAX)})
-    if (Limit > Round && Limit - Round < Round / 1024 &&
-        Plain != Exact)
+    if (Limit > Round && Limit - Round < Round / 1024 && Plain != Exact)
       Plain = Plain - (Limit - Round);
   SmallVector<Formula> Holds = {Terms.atLeast(Plain, 0)};
   for (const Condition &Sign : Signs)
     Holds.push_back(formulaOf(Sign));
-  if (Plain == Exact || Plain.isNegative() || !Bounds.proves(under(Known, Terms.all(Holds)), Exact))
+  if (Plain == Exact || Plain.isNegative() ||
+      !Bounds.proves(under(Known, Terms.all(Holds)), Exact))
     return Exact;
   assume(Signs, For);
   return Plain;
+}
+
+/// "w * border + border >= 0" is better put as "border >= 0".
+Polynomial ProofState::withoutFactors(const Polynomial &Whole,
+                                      const Premises &Known) {
+  for (const Atom *Factor : Whole.terms().back().Of) {
+    auto [Cofactor, Rest] = Whole.split(*Factor);
+    if (!Rest.isZero() || Cofactor.isConstant())
+      continue;
+    if (!Cofactor.isNegative() && Bounds.proves(Known, *Factor))
+      return withoutFactors(Cofactor, Known);
+    if (Bounds.proves(Known, Cofactor))
+      return *Factor;
+  }
+  return Whole;
 }
 
 /// A buffer that only "if (mode == 2)" touches may be a dummy in other modes.
@@ -81,6 +96,8 @@ void ProofState::assume(const Conditions &Needed, ArrayRef<Block> For) {
   for (Condition Next : Needed) {
     if (isAboutOverflow(Next.Of))
       Next.Of = plainerLimit(Next.Of, For);
+    else
+      Next.Of = withoutFactors(Next.Of, premisesAt(For.front()));
     if (Next.Of.isNonNegative())
       continue;
     auto IsSign = [](const Polynomial &Sum) {
@@ -117,14 +134,15 @@ void ProofState::assume(const Conditions &Needed, ArrayRef<Block> For) {
 /// Where a row holds at most 16, "16 * rows + columns <= 272" says no more than
 /// "rows <= 16". The result is weaker, and implies Whole given the others.
 Polynomial ProofState::projection(const Condition &Whole) {
-  const auto &[Of, Factor] = *min_element(
-      Whole.Of.terms(), [](const auto &Left, const auto &Right) {
+  const auto &[Of, Factor] =
+      *min_element(Whole.Of.terms(), [](const auto &Left, const auto &Right) {
         return Left.Factor < Right.Factor;
       });
   if (Factor >= -1 || Of.empty() || isAboutOverflow(Whole.Of))
     return Whole.Of;
   Polynomial Heaviest(Of, Factor);
-  Polynomial Projected = (Heaviest + (Whole.Of - Heaviest).range().High).primitive();
+  Polynomial Projected =
+      (Heaviest + (Whole.Of - Heaviest).range().High).primitive();
   if (Projected.isNonNegative() || Projected == Whole.Of)
     return Whole.Of;
   SmallVector<Formula> Holds = {Launch.facts(), Terms.atLeast(Projected, 0)};
