@@ -88,7 +88,8 @@ Polynomial Algebra::intern(Atom Described, bool IsLate) {
   uint64_t Tier = Described.IsParameter ? IsLate || FollowsLate : 2;
   Described.Rank = Tier << 32 | Atoms.size();
   Described.Rough = RoughRange::of(Described.Range);
-  std::tuple Key(Described.Is, Described.Name, Described.Operands);
+  std::tuple Key(Described.Is, Described.Name, Described.Operands,
+                 Described.Least, Described.Most);
   return Atoms.try_emplace(std::move(Key), std::move(Described)).first->second;
 }
 

@@ -104,8 +104,8 @@ public:
   Algebra(const Algebra &) = delete;
   Algebra &operator=(const Algebra &) = delete;
 
-  /// The first call with a name and operands settles the other fields. A
-  /// parameter that is Late outranks those that are not.
+  /// The first call with a name, operands and bounds settles the other fields.
+  /// A parameter that is Late outranks those that are not.
   Polynomial unknown(Atom Described, bool IsLate = false);
   Polynomial quotient(const Polynomial &Dividend, const Polynomial &Divisor);
   Polynomial wrap(const Polynomial &Sum, const IntegerRange &Into);
@@ -136,7 +136,9 @@ private:
   Polynomial extremum(Atom::Kind Is, const Polynomial &Left,
                       const Polynomial &Right);
 
-  std::map<std::tuple<Atom::Kind, std::string, std::vector<Polynomial>>, Atom>
+  std::map<std::tuple<Atom::Kind, std::string, std::vector<Polynomial>,
+                      std::optional<Polynomial>, std::optional<Polynomial>>,
+           Atom>
       Atoms;
   std::map<std::tuple<FormulaNode::Kind, Polynomial, std::vector<unsigned>>,
            FormulaNode>

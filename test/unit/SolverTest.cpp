@@ -61,6 +61,18 @@ TEST_F(Arithmetic, SignsAreExactBeyondWhatADoubleHolds) {
   }
 }
 
+TEST_F(Arithmetic, AnUnknownDoesNotInheritItsNamesakesBounds) {
+  auto Below = [&](const Polynomial &End) {
+    return Terms.unknown(
+        {.Name = "x", .Range = {Integer(0), Integer(999)}, .Most = End});
+  };
+  Polynomial Mine = variable("mine", 0, 999);
+  Polynomial Theirs = variable("theirs", 0, 999);
+  const Premises &Known = Bounds.assume(nullptr, Terms.truth(true));
+  EXPECT_TRUE(Bounds.proves(Known, Mine - Below(Mine)));
+  EXPECT_FALSE(Bounds.proves(Known, Mine - Below(Theirs)));
+}
+
 TEST_F(Arithmetic, AnImageNeedsItsArea) {
   Polynomial Width = parameter("w");
   Polynomial Height = parameter("h");

@@ -8,6 +8,29 @@ using namespace llvm;
 
 namespace clcheck {
 
+/// Under "gid < n", the edge of the work lies inside a range that is larger.
+static std::vector<Extent> innerItems(const KernelModel &Model, Prover &Proofs,
+                                      const Watch &Suspects) {
+  constexpr uint64_t AlwaysRunWhole = 512;
+  const std::optional<Extent> &Range = Model.Kernel.Facts.GlobalSize;
+  if (!Range || volume(*Range) <= AlwaysRunWhole)
+    return {};
+  std::vector<const Access *> MayOverrun;
+  std::vector<const Access *> MayRace;
+  for (const Access &Made : Model.Memory.all()) {
+    if (!Made.IsResolved || Made.Coordinate || Model.Data.on(*Made.Pointer))
+      continue;
+    if (Suspects.Bounds[Made.Id] &&
+        all_of(Made.Objects, std::mem_fn(&MemoryObject::hasLength)))
+      MayOverrun.push_back(&Made);
+    if (Made.writes() && any_of(Made.Objects, [&](const MemoryObject *Object) {
+          return Suspects.Races[Object->Id];
+        }))
+      MayRace.push_back(&Made);
+  }
+  return Proofs.innerItems(MayOverrun, MayRace);
+}
+
 const SearchResult &KernelFacts::searched(Part Wanted) {
   if (auto Done = Searched.find(Wanted); Done != Searched.end())
     return Done->second;
@@ -20,6 +43,8 @@ const SearchResult &KernelFacts::searched(Part Wanted) {
         return Object.Space == AddressSpace::Local && Object.Size;
       }))
     Group = searched(Part::Groups).LikeliestGroup;
+  if (Wanted == Part::Buffers)
+    Suspects.InnerItems = innerItems(Model, Proofs, Suspects);
   return Searched[Wanted] = searchWitnesses(Model, Suspects, Group);
 }
 

@@ -90,7 +90,18 @@ static Integer evaluate(Algebra &Terms, const Polynomial &Sum,
       .constantTerm();
 }
 
-static bool admits(Algebra &Terms, const Polynomial &Condition) {
+static int64_t largeValueOf(const std::optional<Quantity> &Named) {
+  constexpr int64_t WidestSubGroup = 128;
+  if (Named && Named->Is == Kind::SubGroupSize)
+    return WidestSubGroup;
+  return Named && Named->Is == Kind::LocalSize ? LargestGroup
+                                               : 2 * LargestLiteral;
+}
+
+static bool
+admits(Algebra &Terms,
+       function_ref<std::optional<Quantity>(const Atom &)> QuantityOf,
+       const Polynomial &Condition) {
   if (any_of(Condition.terms(), [](const Polynomial::Term &Next) {
         return Next.Factor < -LargestLiteral;
       }))
@@ -101,7 +112,8 @@ static bool admits(Algebra &Terms, const Polynomial &Condition) {
   // With all at 2, or with one or all made large.
   auto Holds = [&](function_ref<bool(const Atom &)> IsLarge) {
     return evaluate(Terms, Condition, [&](const Atom &Parameter) {
-             return IsLarge(Parameter) ? 2 * LargestLiteral : 2;
+             return IsLarge(Parameter) ? largeValueOf(QuantityOf(Parameter))
+                                       : 2;
            }) >= 0;
   };
   AtomCollector Named;
@@ -129,7 +141,7 @@ Eliminator::Preference sensibleConditions(
       return 0;
     return Named->Is != Kind::Argument || IsExtent(Parameter) ? 1000 : 8;
   };
-  return {std::bind_front(admits, std::ref(Terms)),
+  return {std::bind_front(admits, std::ref(Terms), QuantityOf),
           [&Terms, Typical](const Polynomial &Condition) {
             return evaluate(Terms, Condition, Typical);
           }};

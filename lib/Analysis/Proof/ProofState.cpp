@@ -1,6 +1,7 @@
 #include "Analysis/Proof/ProofState.h"
 #include "Analysis/Policy/CallersDuties.h"
 #include "Solver/Solver.h"
+#include "llvm/IR/InstIterator.h"
 
 using namespace llvm;
 
@@ -16,7 +17,12 @@ ProofState::ProofState(const KernelModel &Model, bool HasGroups,
              sensibleConditions(
                  Terms, std::bind_front(&SymbolicLaunch::quantityOf, &Launch),
                  std::bind_front(&ProofState::isExtent, this))),
-      Root(Bounds.assume(nullptr, Launch.facts())) {}
+      Root(Bounds.assume(nullptr, Launch.facts())) {
+  if (any_of(instructions(Model.Kernel.Body), [](const Instruction &Step) {
+        return queryOf(Step) == Query::SubGroupId;
+      }))
+    Bounds.add(Root, Item.subGroupFacts());
+}
 
 const Premises &ProofState::under(const Premises &Known, Formula Holds) {
   if (Holds->isTrue())

@@ -62,11 +62,6 @@ static Formula leaves(ProofState &State, const Access &Made,
   return Terms.all({Bad, State.Item.historyOf(AtomCollector().add(Bad))});
 }
 
-void encodeBounds(ProofState &State, const Access &Made) {
-  for (const Containment &Wanted : containmentsOf(State, Made))
-    leaves(State, Made, Wanted);
-}
-
 /// In "if (lid % (2 * s) == 0) t[lid] += t[lid + s]", the group's shape keeps
 /// the index inside, and not an array twice as long as the group.
 static bool fitsPowerOfTwo(ProofState &State, const Access &Made,
@@ -78,8 +73,8 @@ static bool fitsPowerOfTwo(ProofState &State, const Access &Made,
               [](const Atom *Part) { return Part->Is == Atom::Kind::Power; }))
     return false;
   Clause Guess = powerOfTwoClause();
-  if (State.refute(State.Terms.all({leaves(State, Made, Wanted),
-                                    State.formulaOf(Guess)}),
+  if (State.refute(State.Terms.all(
+                       {leaves(State, Made, Wanted), State.formulaOf(Guess)}),
                    {Made.Pointer, Made.Count}))
     return false;
   State.assume(Guess);
@@ -103,7 +98,8 @@ Failure proveInBounds(ProofState &State, const Access &Made) {
                    });
     if (!IsPlain) {
       Failure Failed =
-          State.refute(leaves(State, Made, Wanted), {Made.Pointer, Made.Count}, Needed ? Means::LinearSolver : Means::BitSolver);
+          State.refute(leaves(State, Made, Wanted), {Made.Pointer, Made.Count},
+                       Needed ? Means::LinearSolver : Means::BitSolver);
       if (!Failed)
         continue;
       if (!Needed)
@@ -112,6 +108,13 @@ Failure proveInBounds(ProofState &State, const Access &Made) {
     State.assume(*Needed, Made.block());
   }
   return std::nullopt;
+}
+
+Formula overrunOf(ProofState &State, const Access &Made) {
+  SmallVector<Formula> Ways;
+  for (const Containment &Wanted : containmentsOf(State, Made))
+    Ways.push_back(leaves(State, Made, Wanted));
+  return State.Terms.any(Ways);
 }
 
 } // namespace clcheck

@@ -1,12 +1,10 @@
 #include "Analysis/Proof/Prover.h"
-#include "Analysis/Policy/LaunchShape.h"
+#include "Analysis/Proof/LocateItems.h"
 #include "Analysis/Proof/ProveBounds.h"
 #include "Analysis/Proof/ProveRaces.h"
+#include "Analysis/Proof/Survey.h"
 #include "Analysis/Simulation/Slice.h"
 #include "Solver/Solver.h"
-#include "llvm/ADT/PostOrderIterator.h"
-#include "llvm/Analysis/CFG.h"
-#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 
 using namespace llvm;
@@ -15,104 +13,10 @@ namespace clcheck {
 
 using Reason = Obstacle::Reason;
 
-/// What the cheap analyses leave to be proved.
-struct Prover::Survey {
-  /// A value that all work-items which make a call must agree on.
-  struct Agreement {
-    /// Null for events, which have no value that a proof could compare.
-    const Value *Of;
-    Block In;
-    const CallBase *Call;
-    /// Null for an argument.
-    const Instruction *Branch;
-  };
-
-  explicit Survey(const KernelModel &Model);
-
-  LaunchShape Shape;
-  bool HasGroups;
-  /// These stand in the way of every proof.
-  std::vector<Obstacle> Unmodelled;
-  std::vector<Agreement> Agreements;
-  /// Those that two work-items may race on, global memory first.
-  std::vector<const MemoryObject *> Contended;
-};
-
 static bool mayConflict(const Access &First, const Access &Second,
                         const MemoryObject &Object) {
   return (First.writes() || Second.writes()) &&
          std::min(First.Scope, Second.Scope) < Object.sharedWithin();
-}
-
-/// Before OpenCL C 2.0, no variable outside a kernel can be written. So a
-/// function reaches only the memory whose address it is given.
-static bool reachesNoMemory(const CallBase &Call, const KernelModel &Model) {
-  const Function *Callee = Call.getCalledFunction();
-  return Callee && Callee->hasFnAttribute(ExternalAttribute) &&
-         Model.Kernel.LanguageVersion < 200 &&
-         all_of(
-             Call.args(),
-             [](const Value *Passed) {
-               const Type *Lane = Passed->getType()->getScalarType();
-               // A whole address could hide in a wider one.
-               return (Lane->isFloatingPointTy() || Lane->isIntegerTy()) &&
-                      Lane->getScalarSizeInBits() <= 32;
-             }) &&
-         none_of(instructions(Model.Kernel.Body), IsaPred<PtrToIntInst>);
-}
-
-/// Of those that a copy joins, or that a call waits for.
-static Spread spreadOfEvents(const CallBase &Call, const KernelModel &Model) {
-  CallKind Kind = builtinOf(Call).Kind;
-  if (Kind == CallKind::WaitForCopies)
-    return Model.Uniform.ofContents(Model.Memory.madeBy(Call).front());
-  return Kind == CallKind::AsyncCopy
-             ? Model.Uniform.of(*Call.getArgOperand(Call.arg_size() - 1))
-             : Spread::Launch;
-}
-
-Prover::Survey::Survey(const KernelModel &Model)
-    : Shape(Model), HasGroups(Shape.dependsOnGroups()) {
-  const Accesses &Memory = Model.Memory;
-  for (const CallBase *Call : Memory.opaqueCalls())
-    Unmodelled.push_back({Reason::OpaqueCall, Call});
-  ReversePostOrderTraversal<const Function *> Blocks(&Model.Kernel.Body);
-  if (containsIrreducibleCFG<Block>(Blocks, Model.Flow.Loops))
-    Unmodelled.push_back({Reason::IrreducibleLoop,
-                          Model.Flow.blocks().front()->getTerminator()});
-
-  for (AddressSpace Space : {AddressSpace::Global, AddressSpace::Local})
-    for (const MemoryObject &Object : Memory.objects())
-      if (Object.Space == Space && Object.IsWritten &&
-          any_of(Memory.to(Object), [&](const Access *Made) {
-            return Made->Scope < Object.sharedWithin();
-          }))
-        Contended.push_back(&Object);
-  HasGroups |= any_of(Memory.objects(), [](const MemoryObject &Object) {
-    return Object.Space == AddressSpace::Local;
-  });
-
-  // Work-items first part at some branch that both reach in the same passes. If
-  // no branch above a call can be that one, they never part.
-  for (const CallBase *Call : Memory.collectives()) {
-    Spread Tolerated = toleratedBy(*Call);
-    if (Model.Uniform.ofRunning(Call->getParent()) > Tolerated)
-      for (Block Branching : Model.Flow.blocks())
-        if (Model.Uniform.of(*Branching->getTerminator()) > Tolerated &&
-            is_contained(Model.Flow.regionOf(Branching), Call->getParent()) &&
-            none_of(Agreements, [&](const Agreement &Known) {
-              return Known.Branch == Branching->getTerminator() &&
-                     toleratedBy(*Known.Call) == Tolerated;
-            }))
-          Agreements.push_back({conditionOf(Branching), Branching, Call,
-                                Branching->getTerminator()});
-    for (unsigned Index : sharedArguments(*Call))
-      if (const Value *Passed = Call->getArgOperand(Index);
-          Model.Uniform.of(*Passed) > Tolerated)
-        Agreements.push_back({Passed, Call->getParent(), Call, nullptr});
-    if (spreadOfEvents(*Call, Model) > Tolerated)
-      Agreements.push_back({nullptr, Call->getParent(), Call, nullptr});
-  }
 }
 
 /// The work on one property.
@@ -230,7 +134,7 @@ void Prover::Attempt::addOverruns() {
       *Left.front()->At,
       [&] {
         for (const Access *Made : Left)
-          encodeBounds(*State, *Made);
+          overrunOf(*State, *Made);
       },
       [&] {
         for (const Access *Made : Left)
@@ -322,15 +226,8 @@ void Prover::Attempt::addConflicts(ArrayRef<const MemoryObject *> Objects,
 
 Prover::Result Prover::Attempt::run(Property Wanted) {
   int64_t Steps = Effort.Work.Left;
-  std::vector<Obstacle> Unmodelled = Open.Unmodelled;
-  // With no barrier of the kernel's own, one in the callee changes no proof.
-  if (Wanted == Property::RaceFree && Model.Memory.collectives().empty())
-    erase_if(Unmodelled, [&](const Obstacle &Next) {
-      return Next.Because == Reason::OpaqueCall &&
-             reachesNoMemory(cast<CallBase>(*Next.At), Model);
-    });
-  if (!Unmodelled.empty())
-    return {Unmodelled};
+  if (std::vector<Obstacle> Left = Open.unmodelledFor(Wanted); !Left.empty())
+    return {Left};
   if (Wanted == Property::InBounds)
     addOverruns();
   else
@@ -344,7 +241,7 @@ Prover::Result Prover::Attempt::run(Property Wanted) {
 Prover::Prover(const KernelModel &Model) : Model(Model) {}
 Prover::~Prover() = default;
 
-const Prover::Survey &Prover::survey() {
+const Survey &Prover::survey() {
   if (!Surveyed)
     Surveyed = std::make_unique<Survey>(Model);
   return *Surveyed;
@@ -356,6 +253,33 @@ Prover::Result Prover::prove(Property Wanted, Goal Sought,
                              ArrayRef<FactExpression> Further, Means Allowed,
                              int64_t Steps) {
   return Attempt(Model, survey(), Sought, Further, Allowed, Steps).run(Wanted);
+}
+
+std::vector<Extent> Prover::innerItems(ArrayRef<const Access *> MayOverrun,
+                                       ArrayRef<const Access *> MayRace) {
+  constexpr size_t MostItems = 4;
+  if ((MayOverrun.empty() && MayRace.empty()) || !survey().Unmodelled.empty())
+    return {};
+  Attempt Asking(Model, survey(), Goal::FirstObstacle, {}, Means::LinearSolver,
+                 StepsPerProof / 2);
+  std::optional<ProofState> &State = Asking.State;
+  auto Encode = [&] {
+    for (const Access *Made : MayOverrun)
+      overrunOf(*State, *Made);
+    for (const Access *Made : MayRace)
+      State->premisesAt(Made->block());
+  };
+  if (!Asking.settle(Encode))
+    return {};
+  SetVector<Extent, std::vector<Extent>, std::set<Extent>> Items;
+  for (const Access *Made : MayOverrun)
+    if (Items.size() < MostItems &&
+        proveInBounds(*State, *Made) == Reason::Unconstrained)
+      Items.insert(firstItemWith(*State, overrunOf(*State, *Made)));
+  for (const Access *Made : MayRace.take_back(MostItems))
+    if (Items.size() < MostItems)
+      Items.insert(lastItemAt(*State, Made->block()));
+  return Items.takeVector();
 }
 
 bool Prover::hasContradiction() {

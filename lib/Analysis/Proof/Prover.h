@@ -7,6 +7,8 @@
 
 namespace clcheck {
 
+struct Survey;
+
 /// Proves properties for every launch that the facts and some further
 /// conditions allow. Ranges and uniformity are tried first, then the
 /// elimination of bounds, and the solver is started for what those leave.
@@ -39,6 +41,12 @@ public:
                llvm::ArrayRef<FactExpression> Further = {},
                Means Allowed = Means::BitSolver, int64_t Steps = StepsPerProof);
 
+  /// The global ids of some work-items that are worth simulating: the first to
+  /// leave an array, and the last that guards let through. The range must be
+  /// stated.
+  std::vector<Extent> innerItems(llvm::ArrayRef<const Access *> MayOverrun,
+                                 llvm::ArrayRef<const Access *> MayRace);
+
   /// Whether no launch satisfies the assumptions at the top of the kernel.
   bool hasContradiction();
   /// Whether some launch is known to meet the facts and Further, with several
@@ -58,7 +66,6 @@ public:
 
 private:
   class Attempt;
-  struct Survey;
 
   const Survey &survey();
 

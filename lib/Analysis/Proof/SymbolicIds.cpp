@@ -89,9 +89,9 @@ Formula SymbolicItem::subGroupFacts() {
   if (!Model.Kernel.Facts.hasUniformGroups())
     return Terms.truth(true);
   return Terms.atLeast(
-      Launch.localSize(0) * Launch.localSize(1) * Launch.localSize(2) - 1,
+      Launch.localSize(0) * Launch.localSize(1) * Launch.localSize(2),
       query(Query::SubGroupId, 0) * query(Query::MaxSubGroupSize, 0) +
-          query(Query::SubGroupLocalId, 0));
+          query(Query::SubGroupSize, 0));
 }
 
 } // namespace clcheck

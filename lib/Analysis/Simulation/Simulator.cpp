@@ -88,6 +88,12 @@ static Extent nearestGroup(const Launch &Run, Extent Group) {
   return Group;
 }
 
+static Extent groupOf(const Launch &Run, Extent GlobalId) {
+  for (auto [Id, Size] : zip(GlobalId, Run.Local))
+    Id /= Size;
+  return nearestGroup(Run, GlobalId);
+}
+
 SmallVector<uint32_t> Simulator::itemsToRun(const Extent &Group,
                                             const Extent &Size) const {
   auto Count = static_cast<uint32_t>(volume(Size));
@@ -228,6 +234,8 @@ SmallVector<Extent> Simulator::groupsToRun() const {
     if (RunsAll || Count <= 2 * EachEnd)
       return to_vector(seq(Count));
     SmallVector<uint64_t> Ids = to_vector(seq(EachEnd));
+    for (const Extent &Inner : Watched.InnerItems)
+      Ids.push_back(groupOf(Run, Inner)[Dimension]);
     append_range(Ids, seq(Count - EachEnd, Count));
     return Ids;
   };
@@ -237,6 +245,9 @@ SmallVector<Extent> Simulator::groupsToRun() const {
   Chosen.insert({0, 0, 0});
   if (!RunsAll && IsStated && !Needed.hasHandshakes())
     Chosen.insert({Run.groups(0) - 1, Run.groups(1) - 1, Run.groups(2) - 1});
+  for (const Extent &Inner : Watched.InnerItems)
+    if (!RunsAll && !Needed.hasHandshakes())
+      Chosen.insert(groupOf(Run, Inner));
   for (uint64_t Z : Along(2, 1))
     for (uint64_t Y : Along(1, EachEnd))
       for (uint64_t X : Along(0, EachEnd))

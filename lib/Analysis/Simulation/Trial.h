@@ -36,6 +36,9 @@ struct Watch {
 
   /// False if each group can be judged without the others.
   bool SpansGroups = true;
+  /// Global ids, less the offset, whose groups are run though they lie at no
+  /// edge of the range.
+  std::vector<Extent> InnerItems;
 
   bool isEmpty() const {
     return llvm::none_of(Bounds, llvm::identity()) && Races.none() &&
