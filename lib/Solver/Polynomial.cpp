@@ -29,9 +29,9 @@ static void shorten(Integer &Number) {
 
 static double toDouble(const Integer &Number) {
   constexpr int64_t Digit = int64_t(1) << 62;
-  return isWord(Number) ? static_cast<double>(int64_t(Number))
-                        : toDouble(Number / Digit) * Digit +
-                              toDouble(Number % Digit);
+  return isWord(Number)
+             ? static_cast<double>(int64_t(Number))
+             : toDouble(Number / Digit) * Digit + toDouble(Number % Digit);
 }
 
 RoughRange RoughRange::of(const IntegerRange &Exact) {

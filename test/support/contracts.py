@@ -63,7 +63,8 @@ class Generator:
         v, rng = f"i{len(counters)}", self.rng
         heads = [f"{v} = 0; {v} < n; {v}++", f"{v} = 0; {v} < 3; {v}++", f"{v} = n; {v} > 0; {v}--",
                  f"{v} = 0; {v} < n; {v} += 4", f"{v} = 1; {v} < h; {v} *= 2",
-                 f"{v} = x; {v} < n; {v} += get_global_size(0)", f"{v} = 0; {v} < w; {v} += 1 + (x & 1)"]
+                 f"{v} = x; {v} < n; {v} += get_global_size(0)",
+                 f"{v} = 0; {v} < w; {v} += 1 + (x & 1)"]
         if self.has_groups:
             heads += [f"{v} = size / 2; {v} > 0; {v} >>= 1", f"{v} = l; {v} < n; {v} += size"] * 2
         head = f"for ({rng.choice(['int', 'int', 'uint'])} {rng.choice(heads)})"
@@ -109,6 +110,7 @@ def truncated(left, right):
 
 OPERATORS = {
     ast.Add: operator.add, ast.Sub: operator.sub, ast.Mult: operator.mul, ast.Div: truncated,
+    ast.Mod: lambda left, right: left - right * truncated(left, right),
     ast.BitAnd: operator.and_, ast.LShift: operator.lshift, ast.Eq: operator.eq,
     ast.NotEq: operator.ne, ast.Gt: operator.gt, ast.GtE: operator.ge, ast.LtE: operator.le,
 }
@@ -151,12 +153,13 @@ def draw(rng, conditions, unsigned):
     """A launch that meets the conditions with the shortest buffers, or None."""
     extremes = [0, 1, -1, -3, 2**31 - 1, -(2**31), 2**30, 65536, 32767]
     for _ in range(DRAWS):
-        local = [rng.choice([1, 2, 3, 4, 8, 16]), rng.choice([1, 1, 2, 3]), rng.choice([1, 1, 1, 2])]
+        local = [rng.choice(sizes) for sizes in ([1, 2, 3, 4, 8, 16], [1, 1, 2, 3], [1, 1, 1, 2])]
         launch = dict.fromkeys(BUFFERS, LONGEST)
         launch["local_size"] = local
         launch["global_size"] = [size * rng.choice([1, 1, 2, 3]) for size in local]
         for name in ARGUMENTS:
-            value = rng.choice(extremes) if rng.random() < 0.15 else rng.randint(2, rng.choice([6, 50]))
+            is_extreme = rng.random() < 0.15
+            value = rng.choice(extremes) if is_extreme else rng.randint(2, rng.choice([6, 50]))
             launch[name] = value % 2**32 if name in unsigned else value
         if not meets(conditions, launch):
             continue
@@ -171,7 +174,8 @@ def draw(rng, conditions, unsigned):
 
 
 def oclgrind(source, launch, unsigned):
-    lines = [str(source), "k", *(" ".join(map(str, launch[size])) for size in ("global_size", "local_size"))]
+    lines = [str(source), "k"]
+    lines += [" ".join(map(str, launch[size])) for size in ("global_size", "local_size")]
     lines += [f"<size={4 * launch[name]}{' int fill=0' * (name != 't')}>" for name in BUFFERS]
     lines += [f"<size=4 {'u' * (name in unsigned)}int> {launch[name]}" for name in ARGUMENTS]
     file = source.with_suffix(".sim")
@@ -242,7 +246,8 @@ def main():
     first = int(sys.argv[3]) if sys.argv[3:] else 0
     folder.mkdir(parents=True, exist_ok=True)
     tally = collections.Counter()
-    wrong = [problem for seed in range(first, first + count) for problem in check(folder, seed, tally)]
+    seeds = range(first, first + count)
+    wrong = [problem for seed in seeds for problem in check(folder, seed, tally)]
     print(*sorted(tally.items()), *wrong, sep="\n")
     for rule in EVIDENCE:
         assert tally["proved", rule] > count // 4, f"{rule} is not exercised"

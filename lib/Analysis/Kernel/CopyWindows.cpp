@@ -46,7 +46,8 @@ static bool waitsFor(const KernelModel &Model, const Instruction &Wait,
              return false;
            auto PutsItBack = [&](const Access *Store) {
              return any_of(Uses, [&](const Access *Load) {
-               return OffsetOf(*Load) == Slot && Load->block() == Store->block() &&
+               return OffsetOf(*Load) == Slot &&
+                      Load->block() == Store->block() &&
                       Joins(Store->storedValue(), *Load) &&
                       (Load == Held || Held->block() != Load->block() ||
                        Held->At->comesBefore(Load->At));

@@ -121,10 +121,10 @@ SymbolicItem::Encoded SymbolicItem::distanceOf(const GEPOperator &Step) {
   for (const auto &[Index, Scale] : Scaled) {
     if (!isa<Instruction>(Step))
       return std::nullopt;
-    Sum = Sum + Polynomial(Scale.getSExtValue()) * (widthOf(*Index) < 64
-                                      ? number(*Index, /*IsSigned=*/true,
-                                               cast<Instruction>(Step))
-                                      : residue(*Index));
+    Sum = Sum + Polynomial(Scale.getSExtValue()) *
+                    (widthOf(*Index) < 64 ? number(*Index, /*IsSigned=*/true,
+                                                   cast<Instruction>(Step))
+                                          : residue(*Index));
   }
   return Sum;
 }
@@ -287,7 +287,8 @@ SymbolicItem::Encoded SymbolicItem::encodeLoad(const LoadInst &Load,
          .Operands = {Offset}});
   if (Object.Is != MemoryObject::Kind::Table)
     return std::nullopt;
-  const Constant *Contents = cast<GlobalVariable>(Object.Base)->getInitializer();
+  const Constant *Contents =
+      cast<GlobalVariable>(Object.Base)->getInitializer();
   if (Contents->isNullValue())
     return 0;
   const auto *Table = dyn_cast<ConstantDataArray>(Contents);

@@ -12,8 +12,10 @@ IntegerRange rangeOf(const ConstantRange &Machine, bool IsSigned) {
   if (Machine.isEmptySet())
     return IntegerRange::ofType(Bits, IsSigned);
   if (IsSigned)
-    return {toInteger(Machine.getSignedMin(), IsSigned), toInteger(Machine.getSignedMax(), IsSigned)};
-  return {toInteger(Machine.getUnsignedMin(), IsSigned), toInteger(Machine.getUnsignedMax(), IsSigned)};
+    return {toInteger(Machine.getSignedMin(), IsSigned),
+            toInteger(Machine.getSignedMax(), IsSigned)};
+  return {toInteger(Machine.getUnsignedMin(), IsSigned),
+          toInteger(Machine.getUnsignedMax(), IsSigned)};
 }
 
 static std::string groupsName(unsigned Dimension) {
@@ -44,8 +46,9 @@ SymbolicLaunch::SymbolicLaunch(const KernelModel &Model, Algebra &Terms,
   }
   const KernelDescription &Kernel = Model.Kernel;
   if (!Kernel.Facts.LocalSize)
-    Holds.push_back(
-        Terms.atLeast(toInteger(APInt(64, Kernel.Device.MaxGroupSize), /*IsSigned=*/false), InGroup));
+    Holds.push_back(Terms.atLeast(
+        toInteger(APInt(64, Kernel.Device.MaxGroupSize), /*IsSigned=*/false),
+        InGroup));
   if (!Kernel.Facts.GlobalSize)
     Holds.push_back(Terms.atLeast(int64_t(LargestRange), InRange));
   for (const FactExpression &Condition : Assumptions)
