@@ -225,9 +225,11 @@ Polynomial Algebra::mask(const Polynomial &Sum, uint64_t Mask) {
 Polynomial Algebra::bitwise(Kind Is, const Polynomial &Left,
                             const Polynomial &Right) {
   auto [Lesser, Greater] = std::minmax(Left, Right);
-  if (Integer Mask = Lesser.constantTerm();
-      Lesser.isConstant() && Mask >= 0 && Mask <= INT64_MAX) {
-    Polynomial Common = mask(Greater, int64_t(Mask));
+  for (auto [Fixed, Other] : {std::tie(Left, Right), std::tie(Right, Left)}) {
+    Integer Mask = Fixed.constantTerm();
+    if (!Fixed.isConstant() || Mask < 0 || Mask > INT64_MAX)
+      continue;
+    Polynomial Common = mask(Other, int64_t(Mask));
     return Is == Kind::And ? Common
                            : Left + Right - Common * (Is == Kind::Or ? 1 : 2);
   }

@@ -37,7 +37,8 @@ llvm::SmallVector<Formula> conjunctsOf(Formula Whole);
 
 struct Atom {
   enum class Kind : uint8_t {
-    /// A function of the operands. Equal names are the same function.
+    /// A function of the operands. Equal names are the same function, so
+    /// only a parameter may have a name that a user could choose.
     Unknown,
     /// Rounded towards zero. Nothing is known unless the divisor is positive.
     Quotient,

@@ -17,7 +17,7 @@ static constexpr size_t MostTerms = 32;
 Eliminator::Eliminator(Algebra &Terms, Budget &Work, Preference Wanted)
     : Terms(Terms), Work(Work), Wanted(std::move(Wanted)),
       Sought(*Terms
-                  .unknown({.Name = "sought",
+                  .unknown({.Name = "^sought",
                             .Range = IntegerRange::ofType(200, true),
                             .IsParameter = true},
                            /*IsLate=*/true)

@@ -82,9 +82,9 @@ private:
     unsigned Tier = 0;
   };
 
-  void addInequality(Premises &Known, const Polynomial &Holds, unsigned Depth);
+  void addInequality(Premises &Known, const Polynomial &Added, unsigned Depth);
   Outcome ask(const Question &Asked, const Polynomial &Goal);
-  Outcome solve(Question Asked, const Polynomial &Goal);
+  Outcome solve(Question Asked, const Polynomial &Whole);
   bool provesAside(const Premises &Known, const Polynomial &Goal);
   bool provesBriefly(Question Asked, const Polynomial &Goal);
   Outcome eliminate(const Question &Asked, const Polynomial &Goal);

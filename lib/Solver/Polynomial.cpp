@@ -1,5 +1,6 @@
 #include "Solver/Polynomial.h"
 #include "Solver/Algebra.h"
+#include "llvm/Support/raw_ostream.h"
 #include <cmath>
 
 using namespace llvm;

@@ -122,6 +122,9 @@ causeOf(const Obstacle &Point, StringRef Subject, const KernelModel &Model) {
   case Reason::UnknownPointer:
     return {"a pointer is loaded from memory or made from an integer",
             "keep the pointer in a plain variable"};
+  case Reason::UnknownScope:
+    return {"an atomic's memory scope is not written at its call",
+            "write the scope there"};
   case Reason::OpaqueCall:
     return {formatv("'{0}' is not followed: it is undefined, recursive, too "
                     "large or not modelled",

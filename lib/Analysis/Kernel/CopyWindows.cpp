@@ -44,6 +44,9 @@ static bool waitsFor(const KernelModel &Model, const Instruction &Wait,
                !Slot || Held->block() != Copy.getParent() ||
                *Slot - *First >= Count->getZExtValue() * List.Size)
              return false;
+           if (Wait.getParent() == Held->block() && Copy.comesBefore(&Wait) &&
+               Wait.comesBefore(Held->At))
+             return false;
            auto PutsItBack = [&](const Access *Store) {
              return any_of(Uses, [&](const Access *Load) {
                return OffsetOf(*Load) == Slot &&

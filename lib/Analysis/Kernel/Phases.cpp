@@ -11,9 +11,22 @@ static bool isGroupBarrier(const Instruction &Step) {
          !builtinOf(*Call).IsSubGroup;
 }
 
+/// For local memory a barrier's scope is ignored. The numbers are those of
+/// memory_scope in opencl-c-base.h.
+static bool hasScopeFor(const CallBase &Barrier, Fence Needed) {
+  constexpr uint64_t WorkItem = 0;
+  constexpr uint64_t SubGroup = 4;
+  if (Barrier.arg_size() < 2 || Needed == LocalFence)
+    return true;
+  const auto *Scope = dyn_cast<ConstantInt>(Barrier.getArgOperand(1));
+  return Scope && !Scope->equalsInt(WorkItem) &&
+         (!Scope->equalsInt(SubGroup) || builtinOf(Barrier).IsSubGroup);
+}
+
 static bool hasFence(const Instruction &Barrier, Fence Needed) {
   const auto *Flags = dyn_cast<ConstantInt>(Barrier.getOperand(0));
-  return Flags && (Flags->getZExtValue() & Needed);
+  return Flags && (Flags->getZExtValue() & Needed) &&
+         hasScopeFor(cast<CallBase>(Barrier), Needed);
 }
 
 bool isBarrierFor(const Instruction &Step, Fence Needed) {

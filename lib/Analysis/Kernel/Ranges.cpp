@@ -214,6 +214,11 @@ ConstantRange Ranges::compute(const Value &Integer, Position Where) {
     // OpenCL lets a division by zero yield any value.
     if (Binary->isIntDivRem() && Right.contains(APInt(Bits, 0)))
       return whole(Integer);
+    // The same goes for a quotient that overflows.
+    if (Binary->getOpcode() == Instruction::SDiv &&
+        Left.contains(APInt::getSignedMinValue(Bits)) &&
+        Right.contains(APInt::getAllOnes(Bits)))
+      return whole(Integer);
     return Left.binaryOp(Binary->getOpcode(), Right);
   }
   if (isa<TruncInst, ZExtInst, SExtInst>(Integer)) {

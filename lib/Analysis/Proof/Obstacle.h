@@ -21,6 +21,7 @@ struct Obstacle {
     /// It rests on values in memory, or on arithmetic that is not modelled.
     DependsOnData,
     UnknownPointer,
+    UnknownScope,
     OpaqueCall,
     IrreducibleLoop,
     TooHard,

@@ -197,6 +197,7 @@ Failure ProofState::refute(Formula Bad, ArrayRef<const Value *> Inputs,
   Solver::Answer Found = Solver::canHold(
       Plain == Bad ? Script : scriptOf(Terms, Plain, Theory::Linear),
       Theory::Linear, Effort.Work);
+  bool SeemsPossible = Found == Solver::Answer::Possibly;
   if (Plain != Bad && Found != Solver::Answer::Never) {
     Budget Brief = {std::min(Effort.Work.Left, StepsWithWrapping)};
     Effort.Work.Left -= Brief.Left;
@@ -216,7 +217,9 @@ Failure ProofState::refute(Formula Bad, ArrayRef<const Value *> Inputs,
     Effort.Used = std::max(Effort.Used, Used);
     return std::nullopt;
   case Solver::Answer::GaveUp:
-    return Reason::TooHard;
+    if (!SeemsPossible || Effort.Work.isSpent())
+      return Reason::TooHard;
+    break;
   case Solver::Answer::Unavailable:
     return Reason::NoSolver;
   case Solver::Answer::Possibly:

@@ -37,6 +37,46 @@ static Spread spreadOfEvents(const CallBase &Call, const KernelModel &Model) {
              : Spread::Launch;
 }
 
+/// Whether work-items that go different ways at the branch may not all make the
+/// call, or may make it in different passes, as after a "continue".
+static bool mayPartBefore(Block Branching, const CallBase &Call,
+                          const KernelModel &Model) {
+  Block Member = Call.getParent();
+  const Loop *Around = Model.Flow.Loops.getLoopFor(Member);
+  if (Model.Uniform.ofRunning(Member) <= toleratedBy(Call) &&
+      !(Around && Around->getOutermostLoop()->contains(Branching)))
+    return false;
+  return any_of(Model.Flow.regionOf(Branching), [&](Block Inside) {
+    return Inside == Member ||
+           (Model.Flow.Loops.isLoopHeader(Inside) &&
+            Model.Flow.Loops.getLoopFor(Inside)->contains(Member));
+  });
+}
+
+/// What may race, though Accesses does not show it.
+static std::vector<Obstacle> hiddenAccesses(const KernelModel &Model) {
+  std::vector<Obstacle> Hidden;
+  for (const Access &Made : Model.Memory.all()) {
+    if (Made.isAtomic() && !hasKnownScope(*Made.At))
+      Hidden.push_back({Reason::UnknownScope, Made.At});
+    // It may go to memory that no argument leads to.
+    if (!Made.IsResolved && Made.writes() &&
+        none_of(Made.Objects, std::mem_fn(&MemoryObject::isShared)) &&
+        (!Made.Pointer->getType()->isPointerTy() ||
+         Made.Pointer->getType()->getPointerAddressSpace() !=
+             static_cast<unsigned>(AddressSpace::Private)))
+      Hidden.push_back({Reason::UnknownPointer, Made.At});
+  }
+  for (const MemoryObject &Object : Model.Memory.objects())
+    if (Object.Is == MemoryObject::Kind::Image && Object.IsWritten)
+      for (const User *By : Object.Base->users())
+        if (const auto *Call = dyn_cast<CallBase>(By);
+            Call && builtinOf(*Call).Kind != CallKind::ImageQuery &&
+            Model.Memory.madeBy(*Call).empty())
+          Hidden.push_back({Reason::OpaqueCall, Call});
+  return Hidden;
+}
+
 Survey::Survey(const KernelModel &Model)
     : Model(Model), Shape(Model), HasGroups(Shape.dependsOnGroups()) {
   const Accesses &Memory = Model.Memory;
@@ -62,16 +102,16 @@ Survey::Survey(const KernelModel &Model)
   // no branch above a call can be that one, they never part.
   for (const CallBase *Call : Memory.collectives()) {
     Spread Tolerated = toleratedBy(*Call);
-    if (Model.Uniform.ofRunning(Call->getParent()) > Tolerated)
-      for (Block Branching : Model.Flow.blocks())
-        if (Model.Uniform.of(*Branching->getTerminator()) > Tolerated &&
-            is_contained(Model.Flow.regionOf(Branching), Call->getParent()) &&
-            none_of(Agreements, [&](const Agreement &Known) {
-              return Known.Branch == Branching->getTerminator() &&
-                     toleratedBy(*Known.Call) == Tolerated;
-            }))
-          Agreements.push_back({conditionOf(Branching), Branching, Call,
-                                Branching->getTerminator()});
+    for (Block Branching : Model.Flow.blocks())
+      if (Model.Uniform.of(*Branching->getTerminator()) > Tolerated &&
+          none_of(Agreements,
+                  [&](const Agreement &Known) {
+                    return Known.Branch == Branching->getTerminator() &&
+                           toleratedBy(*Known.Call) == Tolerated;
+                  }) &&
+          mayPartBefore(Branching, *Call, Model))
+        Agreements.push_back({conditionOf(Branching), Branching, Call,
+                              Branching->getTerminator()});
     for (unsigned Index : sharedArguments(*Call))
       if (const Value *Passed = Call->getArgOperand(Index);
           Model.Uniform.of(*Passed) > Tolerated)
@@ -89,6 +129,8 @@ std::vector<Obstacle> Survey::unmodelledFor(Property Wanted) const {
       return Next.Because == Reason::OpaqueCall &&
              reachesNoMemory(cast<CallBase>(*Next.At), Model);
     });
+  if (Wanted == Property::RaceFree)
+    append_range(Left, hiddenAccesses(Model));
   return Left;
 }
 

@@ -22,7 +22,7 @@ std::vector<Polynomial> SymbolicItem::passesAround(const Loop *Innermost) {
 /// device lives to see more passes than its range holds.
 const Atom &SymbolicItem::passOf(const Loop &Counted) {
   std::string Name =
-      formatv("pass{0}", Model.Flow.orderOf(Counted.getHeader()));
+      formatv("^pass{0}", Model.Flow.orderOf(Counted.getHeader()));
   Counters[Name] = &Counted;
   return *Terms
               .unknown({.Name = Name,

@@ -435,7 +435,7 @@ Polynomial SymbolicItem::residue(const Value &Computed, unsigned Lane) {
                                        : Fixed);
     // Each use of an undefined value may see another, in each pass.
     if (!Scalar) {
-      Atom Any = {.Name = formatv("undefined{0}", Undefined++),
+      Atom Any = {.Name = formatv("^undefined{0}", Undefined++),
                   .Range = IntegerRange::ofType(widthOf(Computed), true),
                   .Tag = static_cast<uint8_t>(Spread::Item)};
       for (const Loop *Around : Model.Flow.Loops.getLoopsInPreorder())

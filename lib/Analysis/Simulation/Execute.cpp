@@ -252,7 +252,7 @@ void Simulator::executeUnknown(const Step &At, Item &Running) {
 /// wraps back in a later sum.
 static bool overflows(const Instruction &Product, int64_t Left, int64_t Right) {
   return !isInt<32>(Left * Right) &&
-         (Product.hasNoSignedWrap() || !isUInt<32>(Left * Right));
+         (isSignedProduct(Product) || !isUInt<32>(Left * Right));
 }
 
 void Simulator::checkLimit(const Step &At, const Item &Running) {

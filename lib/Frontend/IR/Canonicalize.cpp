@@ -1,5 +1,6 @@
 #include "Frontend/IR/Canonicalize.h"
 #include "Frontend/IR/Builtins.h"
+#include "Frontend/IR/OperandMarks.h"
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/Analysis/ConstantFolding.h"
 #include "llvm/IR/Dominators.h"
@@ -87,6 +88,18 @@ static Align laneAlignment(const LoadInst &Whole, const Value *Lane) {
                              Whole.getType()->getScalarSizeInBits() / 8);
 }
 
+/// All that a macro expands to has one location, so that alone does not tell.
+static bool isOneExpression(const LoadInst &Whole, const Instruction &Last) {
+  return Last.getDebugLoc() == Whole.getDebugLoc() &&
+         Last.getParent() == Whole.getParent() &&
+         std::none_of(Whole.getIterator(), Last.getIterator(),
+                      [&](const Instruction &Between) {
+                        return &Between != &Whole &&
+                               Between.mayWriteToMemory() &&
+                               !markedOperandOf(Between);
+                      });
+}
+
 /// Clang writes v[i].x = a as a load, an insertion and a store of all of v[i].
 static bool narrowLaneStore(LoadInst &Whole) {
   if (!Whole.hasOneUse() || !Whole.user_back()->hasOneUse())
@@ -94,8 +107,7 @@ static bool narrowLaneStore(LoadInst &Whole) {
   Instruction *Merge = Whole.user_back();
   auto *Store = dyn_cast<StoreInst>(Merge->user_back());
   if (!Store || Store->getPointerOperand() != Whole.getPointerOperand() ||
-      Store->getDebugLoc() != Whole.getDebugLoc() ||
-      Merge->getOperand(0) != &Whole ||
+      !isOneExpression(Whole, *Store) || Merge->getOperand(0) != &Whole ||
       !isa<InsertElementInst, ShuffleVectorInst>(Merge))
     return false;
   IRBuilder<> Build(Store);
@@ -128,8 +140,7 @@ static bool narrowLaneStore(LoadInst &Whole) {
 
 /// And it reads v[i].x as all of v[i].
 static bool narrowLaneLoad(LoadInst &Whole) {
-  if (!Whole.hasOneUse() ||
-      Whole.user_back()->getDebugLoc() != Whole.getDebugLoc())
+  if (!Whole.hasOneUse() || !isOneExpression(Whole, *Whole.user_back()))
     return false;
   Instruction *Part = Whole.user_back();
   IRBuilder<> Build(Part);

@@ -13,6 +13,7 @@ namespace clcheck {
 /// By MemoryScope. The last is LLVM's default.
 static constexpr StringLiteral ScopeNames[] = {"singlethread", "subgroup",
                                                "workgroup", ""};
+static constexpr StringLiteral UnknownScope = "unknown";
 
 /// The numbers are those of memory_order and memory_scope in opencl-c-base.h.
 /// What is not a constant counts as the strongest. So do the atomics of OpenCL
@@ -20,6 +21,7 @@ static constexpr StringLiteral ScopeNames[] = {"singlethread", "subgroup",
 static std::pair<AtomicOrdering, SyncScope::ID>
 orderingOf(CallInst &Call, StringRef Operation) {
   bool Relaxed = false;
+  bool IsKnown = true;
   MemoryScope Scope = MemoryScope::Device;
   if (Operation.ends_with("_explicit")) {
     bool Compares = Operation.starts_with("compare_exchange");
@@ -37,11 +39,13 @@ orderingOf(CallInst &Call, StringRef Operation) {
                                   {4U, MemoryScope::SubGroup}})
         if (Number == Known)
           Scope = Meant;
+    IsKnown = ScopeAt >= Call.arg_size() ||
+              isa<ConstantInt>(Call.getArgOperand(ScopeAt));
   }
   return {Relaxed ? AtomicOrdering::Monotonic
                   : AtomicOrdering::SequentiallyConsistent,
           Call.getContext().getOrInsertSyncScopeID(
-              ScopeNames[static_cast<size_t>(Scope)])};
+              IsKnown ? ScopeNames[static_cast<size_t>(Scope)] : UnknownScope)};
 }
 
 MemoryScope scopeOf(const Instruction &Atomic) {
@@ -53,6 +57,11 @@ MemoryScope scopeOf(const Instruction &Atomic) {
   return Known == std::end(ScopeNames)
              ? MemoryScope::Device
              : static_cast<MemoryScope>(Known - ScopeNames);
+}
+
+bool hasKnownScope(const Instruction &Atomic) {
+  return getAtomicSyncScopeID(&Atomic) !=
+         Atomic.getContext().getOrInsertSyncScopeID(UnknownScope);
 }
 
 bool isRelaxed(const Instruction &Atomic) {

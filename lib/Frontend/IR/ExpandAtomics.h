@@ -14,6 +14,8 @@ llvm::Value *expandAtomic(llvm::CallInst &Call, llvm::StringRef Operation);
 
 // For the instructions that it makes.
 MemoryScope scopeOf(const llvm::Instruction &Atomic);
+/// If not, scopeOf has given the widest, on which no proof may rest.
+bool hasKnownScope(const llvm::Instruction &Atomic);
 /// Whether its memory order fails to acquire, or to release.
 bool isRelaxed(const llvm::Instruction &Atomic);
 

@@ -4,6 +4,7 @@
 #include "Frontend/IR/ExpandBuiltins.h"
 #include "Frontend/IR/LoweredProgram.h"
 #include "Frontend/IR/OperandMarks.h"
+#include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/AssumptionCache.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/TargetTransformInfo.h"
@@ -25,6 +26,7 @@ namespace clcheck {
 
 /// Marks a call that is not inlined, with the reason as its value.
 static constexpr StringLiteral StaysAttribute = "clcheck-stays";
+static constexpr StringLiteral SignedMetadata = "clcheck.signed";
 static constexpr StringLiteral ForSize = "size";
 /// In instructions: a helper that is inlined first, and how much of the larger
 /// ones a kernel gets that cannot have them all.
@@ -70,6 +72,48 @@ static void markUnsetVariables(Function &Body) {
   }
 }
 
+/// Whether some access at a constant offset leaves the variable.
+static bool isOverrun(const AllocaInst &Slot) {
+  const DataLayout &Layout = Slot.getDataLayout();
+  uint64_t Size = Layout.getTypeAllocSize(Slot.getAllocatedType());
+  SetVector<std::pair<const Value *, uint64_t>> Pointers;
+  Pointers.insert({&Slot, 0});
+  for (size_t Next = 0; Next < Pointers.size(); ++Next) {
+    auto [Pointer, Offset] = Pointers[Next];
+    if (Offset > Size)
+      return true;
+    for (const User *By : Pointer->users()) {
+      APInt Distance(64, 0);
+      uint64_t Length = 0;
+      if (getLoadStorePointerOperand(By) == Pointer)
+        Length = Layout.getTypeStoreSize(getLoadStoreType(By));
+      else if (const auto *Bulk = dyn_cast<MemIntrinsic>(By))
+        Length = Bulk->getLengthInBytes().value_or(APInt()).getLimitedValue();
+      else if (isa<PHINode, SelectInst, AddrSpaceCastInst>(By) ||
+               (isa<GEPOperator>(By) &&
+                cast<GEPOperator>(By)->accumulateConstantOffset(Layout,
+                                                                Distance)))
+        Pointers.insert({By, Offset + Distance.getZExtValue()});
+      if (Length > Size - Offset)
+        return true;
+    }
+  }
+  return false;
+}
+
+/// The inliner would fold "x + 1 < x" away, and the analyses let integers wrap.
+static void allowWrapping(Function &Body) {
+  for (Instruction &Next : instructions(Body)) {
+    if (Next.getOpcode() == Instruction::Mul && Next.hasNoSignedWrap())
+      Next.setMetadata(SignedMetadata, MDNode::get(Body.getContext(), {}));
+    Next.dropPoisonGeneratingFlags();
+  }
+}
+
+bool isSignedProduct(const Instruction &Product) {
+  return Product.hasMetadata(SignedMetadata);
+}
+
 static void promoteVariables(Function &Body) {
   FunctionAnalysisManager Analyses;
   Analyses.registerPass([] { return PassInstrumentationAnalysis(); });
@@ -86,14 +130,14 @@ static void promoteVariables(Function &Body) {
   if (!Plain.empty())
     PromoteMemToReg(Plain, Analyses.getResult<DominatorTreeAnalysis>(Body));
 
-  // SROA deletes accesses that are out of bounds. It leaves an array alone
+  // SROA deletes accesses that are out of bounds. It leaves a variable alone
   // while its address escapes.
   SmallVector<Instruction *> Escapes;
   bool HasWork = false;
   IRBuilder<> Build(Body.getEntryBlock().getTerminator());
   for (Instruction &Next : Body.getEntryBlock()) {
     auto *Slot = dyn_cast<AllocaInst>(&Next);
-    if (Slot && holdsArray(Slot->getAllocatedType()))
+    if (Slot && (holdsArray(Slot->getAllocatedType()) || isOverrun(*Slot)))
       Escapes.push_back(
           cast<Instruction>(Build.CreatePtrToInt(Slot, Build.getInt64Ty())));
     else if (Slot)
@@ -154,6 +198,7 @@ void Flattener::prepare(Function &Body) {
     demandNaturalAlignment(Body);
   markDivisorsAndShiftCounts(Body);
   expandBuiltins(Body);
+  allowWrapping(Body);
   markUnsetVariables(Body);
   promoteVariables(Body);
   dropSettledMarks(Body);

@@ -55,6 +55,9 @@ private:
   llvm::DenseMap<const llvm::Function *, Summary> Summaries;
 };
 
+/// Whether the source multiplies signed integers there.
+bool isSignedProduct(const llvm::Instruction &Product);
+
 } // namespace clcheck
 
 #endif
