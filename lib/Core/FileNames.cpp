@@ -17,6 +17,11 @@ bool isHostFile(StringRef File) {
                       sys::path::extension(File).lower());
 }
 
+bool isHeaderFile(StringRef File) {
+  return is_contained({".h", ".hh", ".hpp", ".hxx", ".clh", ".inc"},
+                      sys::path::extension(File).lower());
+}
+
 bool isRecording(StringRef Folder) {
   return sys::fs::exists(Folder + "/" + ManifestName);
 }

@@ -17,6 +17,9 @@ bool isKernelFile(llvm::StringRef File);
 /// Whether the name is that of a source file of C or C++.
 bool isHostFile(llvm::StringRef File);
 
+/// Whether it is that of a header of C, C++ or OpenCL C.
+bool isHeaderFile(llvm::StringRef File);
+
 bool isRecording(llvm::StringRef Folder);
 
 } // namespace clcheck

@@ -2,9 +2,11 @@
 #define CLCHECK_CORE_FINDING_H
 
 #include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringRef.h"
 #include "llvm/Support/FormatVariadic.h"
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <string>
 #include <tuple>
@@ -64,6 +66,10 @@ struct Claim {
   /// Also messages elsewhere that have a note on this line.
   bool CoversNotes = false;
   bool IsForErrorsOnly = false;
+
+  /// Covers all that a driver says, since it lacks what Clang lacked.
+  static Claim ofConsequences() { return {}; }
+  bool isOfConsequences() const { return At.File.empty(); }
 
   auto fields() { return std::tie(At, Keyword, CoversNotes, IsForErrorsOnly); }
 };
@@ -167,6 +173,10 @@ struct Finding {
     if (fix(Safety::Safe, Edits).Fixes.size() > Before)
       Fixes.back().IsHarmless = true;
     return *this;
+  }
+
+  bool hidesConsequences() const {
+    return llvm::any_of(Claims, std::mem_fn(&Claim::isOfConsequences));
   }
 
   const Fix *safeFix() const {

@@ -61,6 +61,9 @@ void mergeDriverFinding(std::vector<Finding> &Findings, Finding Diagnostic,
     if (describesSameFault(Known, Diagnostic) &&
         (!Same || Known.At.place() == Diagnostic.At.place()))
       Same = &Known;
+  if ((!Same || Same->hidesConsequences()) &&
+      any_of(Findings, std::mem_fn(&Finding::hidesConsequences)))
+    return;
   if (!Same || (Same->Message == Diagnostic.Message && isFromDriver(*Same) &&
                 Same->At.place() != Diagnostic.At.place())) {
     Diagnostic.note(Diagnostic.At, "reported by {0}", Speaker);

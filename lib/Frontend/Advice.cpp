@@ -41,7 +41,7 @@ static StringRef translateCuda(StringRef Name) {
       .Default("");
 }
 
-static std::string adviseOnName(StringRef Name) {
+std::string adviceOnName(StringRef Name) {
   if (StringRef Translated = translateCuda(Name); !Translated.empty())
     return llvm::formatv("'{0}' is CUDA; OpenCL has {1}", Name, Translated);
   SmallVector<StringRef, 3> Parts;
@@ -158,7 +158,7 @@ std::string adviceFor(const CompilerDiagnostic &Said, const Diagnostic &Info,
   case diag::err_undeclared_var_use_suggest:
   case diag::err_unknown_typename:
   case diag::err_unknown_typename_suggest:
-    return adviseOnName(Said.Token);
+    return adviceOnName(Said.Token);
   case diag::err_pp_file_not_found:
     return llvm::Regex("^(assert|float|limits|math|std(bool|def|int|io|lib)|"
                        "string)[.]h$")

@@ -12,6 +12,15 @@ std::string adviceFor(const CompilerDiagnostic &Said,
                       const clang::Diagnostic &Info, llvm::StringRef Line,
                       size_t Column);
 
+/// The same for a name that is not declared, such as one of CUDA's.
+std::string adviceOnName(llvm::StringRef Name);
+
+inline constexpr llvm::StringLiteral MissingContextAdvice =
+    "if the host passes options or joins several files, give clcheck the same: "
+    "with -D, -I and -include, in compile_commands.json, or in a "
+    ".clcheck.yaml, "
+    "which 'clcheck init' writes";
+
 /// Whether the error may only mean that the host passes options or joins files.
 bool suggestsMissingContext(const CompilerDiagnostic &Said);
 

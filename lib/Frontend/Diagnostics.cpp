@@ -140,10 +140,7 @@ void DiagnosticCollector::advise(CompilerDiagnostic &Said,
                        Column);
   if (Advice.empty() && suggestsMissingContext(Said) &&
       !std::exchange(HasHinted, true))
-    Advice =
-        "if the host passes options or joins several files, give clcheck "
-        "the same: with -D, -I and -include, in compile_commands.json, or as "
-        "'options' and 'programs' in .clcheck.yaml";
+    Advice = MissingContextAdvice;
   // One mistake often brings several errors.
   if (!Advice.empty() && Advised.emplace(Said.Found.At.Line, Advice).second)
     Said.Found.note(Said.Found.At, "{0}", Advice);

@@ -226,14 +226,21 @@ std::vector<LineRange> ParsedProgram::inactiveLines() const {
   return Lines;
 }
 
-bool ParsedProgram::mentions(StringRef Text) const {
+std::map<std::string, StringRef> ParsedProgram::userFiles() const {
   const SourceManager &Sources = Compiler->getSourceManager();
-  return llvm::any_of(
-      llvm::make_range(Sources.fileinfo_begin(), Sources.fileinfo_end()),
-      [&](const auto &File) {
-        return !File.first.getName().starts_with(BuiltinFolder) &&
-               File.second->getBufferDataIfLoaded().value_or("").contains(Text);
-      });
+  std::map<std::string, StringRef> Texts;
+  for (const auto &[File, Contents] :
+       llvm::make_range(Sources.fileinfo_begin(), Sources.fileinfo_end()))
+    if (!File.getName().starts_with(BuiltinFolder))
+      Texts[normalPath(File.getName())] =
+          Contents->getBufferDataIfLoaded().value_or("");
+  return Texts;
+}
+
+bool ParsedProgram::mentions(StringRef Text) const {
+  return llvm::any_of(userFiles(), [&](const auto &File) {
+    return File.second.contains(Text);
+  });
 }
 
 bool ParsedProgram::hasErrors() const {

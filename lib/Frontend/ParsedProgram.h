@@ -54,6 +54,12 @@ public:
   parse(const Program &Source, const Profile &Device,
         llvm::StringRef Triple = "");
 
+  /// The first of those readings alone.
+  static llvm::Expected<std::unique_ptr<ParsedProgram>>
+  parseAsGiven(const Program &Source, const Profile &Device) {
+    return read({Source, Device.adjustedBy(Source.Options.Extensions)});
+  }
+
   /// Parses up to a place, and tells Consumer what may be written there. File
   /// is one of the program's, and Column counts bytes.
   static void complete(const Program &Source, const Profile &Device,
@@ -95,6 +101,8 @@ public:
   /// than once has none, since each time may skip another part.
   std::vector<LineRange> inactiveLines() const;
   std::vector<Dependency> dependencies() const { return Files->dependencies(); }
+  /// The text of each that was read, by normal path.
+  std::map<std::string, llvm::StringRef> userFiles() const;
   /// Whether one of the user's files has this text, be it in a comment or under
   /// an #if that is false.
   bool mentions(llvm::StringRef Text) const;

@@ -5,6 +5,8 @@
 #include "Core/Merge.h"
 #include "Frontend/Amalgamate.h"
 #include "Frontend/Lowering.h"
+#include "Frontend/Salvage.h"
+#include "Lint/CompilerFindings.h"
 #include "Lint/Kernels.h"
 #include "Lint/LintHost.h"
 #include "Lint/RuleRunner.h"
@@ -54,6 +56,9 @@ private:
   }
   /// Readies the kernels for the rules. Returns why that fails, or empty.
   std::string prepareKernels(StringRef Trouble);
+  void prepareRest();
+  /// Who analyses a kernel, and its declaration there.
+  std::pair<Linter *, const FunctionDecl *> ownerOf(const FunctionDecl &Kernel);
   KernelOutcome checkKernel(const FunctionDecl &Kernel, StringRef Obstacle);
 
   const Task &Asked;
@@ -64,6 +69,8 @@ private:
   std::optional<Fingerprints> Prints;
   std::unique_ptr<LoweredProgram> Lowered;
   std::optional<KernelWalker> Walker;
+  /// For the kernels that the program's errors do not touch. May be null.
+  std::unique_ptr<Linter> Rest;
   /// In the order of the kernels, without their findings.
   std::vector<KernelOutcome> Outcomes;
 };
@@ -109,6 +116,28 @@ std::string Linter::prepareKernels(StringRef Trouble) {
     return "Clang cannot generate code for the program";
   Walker.emplace(Source, *Lowered, Asked.Recorded.get());
   return "";
+}
+
+void Linter::prepareRest() {
+  std::unique_ptr<ParsedProgram> Left =
+      Runner.needsKernels() && !Source.kernels().empty() ? salvage(*Parsed)
+                                                         : nullptr;
+  if (!Left)
+    return;
+  Rest = std::make_unique<Linter>(Asked, std::move(Left), Settings);
+  if (!Rest->prepareKernels(toString(Rest->Source.readLaunchFacts())).empty())
+    Rest.reset();
+}
+
+std::pair<Linter *, const FunctionDecl *>
+Linter::ownerOf(const FunctionDecl &Kernel) {
+  if (Rest)
+    for (const FunctionDecl *Intact : Rest->Source.kernels())
+      if (Rest->Source.locate(Intact->getLocation()).place() ==
+              Source.locate(Kernel.getLocation()).place() &&
+          Intact->getNameAsString() == Kernel.getNameAsString())
+        return {Rest.get(), Intact};
+  return {this, &Kernel};
 }
 
 KernelOutcome Linter::checkKernel(const FunctionDecl &Kernel,
@@ -220,8 +249,16 @@ LintResult Linter::run() {
   Result.Findings = Runner.checkSyntax();
 
   std::string Obstacle = prepareKernels(Result.Trouble);
+  if (Parsed->hasErrors() && Result.Trouble.empty())
+    prepareRest();
   for (const FunctionDecl *Kernel : Source.kernels()) {
-    KernelOutcome Outcome = checkKernel(*Kernel, Obstacle);
+    auto [Owner, Intact] = ownerOf(*Kernel);
+    KernelOutcome Outcome =
+        Owner->checkKernel(*Intact, Owner == this ? Obstacle : "");
+    // Its edits would be for a text with holes.
+    for (Finding &Found : Outcome.Findings)
+      if (Owner != this)
+        Found.Fixes.clear();
     Result.Kernels.push_back(
         reportOf(*Kernel, Source.locate(Kernel->getLocation()), Outcome));
     Outcomes.push_back(
@@ -235,10 +272,12 @@ LintResult Linter::run() {
     llvm::append_range(Result.Reasons, Outcome.Reasons);
   }
 
-  for (const CompilerDiagnostic &Said : Parsed->diagnostics())
-    if (Asked.Checks.Rules.contains(Said.Found.Rule) &&
-        !Result.isSkipped(Said.Found))
-      mergeCompilerFinding(Result.Findings, Said.Found);
+  std::vector<MissingName> Missing = findMissingNames(*Parsed);
+  for (const MissingName &Next : Missing)
+    Result.MissingNames.push_back(Next.Name);
+  for (Finding &Found : compilerFindings(*Parsed, Missing))
+    if (Asked.Checks.Rules.contains(Found.Rule) && !Result.isSkipped(Found))
+      mergeCompilerFinding(Result.Findings, std::move(Found));
   // The program was read as if the device had these. That it does not compile
   // is reported whichever rules are selected.
   for (Rejection Next : Parsed->rejections()) {
@@ -258,7 +297,8 @@ Verdicts Linter::prove(size_t Kernel, std::optional<Property> Only) {
       }))
     return Judged;
   bool WasVisited = false;
-  Walker->visit(*Source.kernels()[Kernel], [&](KernelFacts &Facts) {
+  auto [Owner, Intact] = ownerOf(*Source.kernels()[Kernel]);
+  Owner->Walker->visit(*Intact, [&](KernelFacts &Facts) {
     WasVisited = true;
     for (auto [Wanted, Field] : Properties)
       if (Judged.*Field == Verdict::Proved && Only.value_or(Wanted) == Wanted &&
@@ -275,8 +315,9 @@ Contract Linter::contractOf(size_t Kernel) {
   for (auto [Next, Field] : Properties)
     if (Outcomes[Kernel].Hoped.*Field != Verdict::Fault)
       Wanted.push_back(Next);
+  auto [Owner, Intact] = ownerOf(*Source.kernels()[Kernel]);
   if (Outcomes[Kernel].IsAnalysed)
-    Walker->visitAsStated(*Source.kernels()[Kernel], [&](KernelFacts &Facts) {
+    Owner->Walker->visitAsStated(*Intact, [&](KernelFacts &Facts) {
       Offered = Facts.contractFor(Wanted);
     });
   return Offered;

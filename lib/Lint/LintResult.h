@@ -30,6 +30,8 @@ struct LintResult {
   bool NeedsLaterLanguage = false;
   /// Clang's error for an #include that leads nowhere; empty if there is none.
   std::string MissingHeader;
+  /// The names that it uses and that nothing defines.
+  std::vector<std::string> MissingNames;
   std::vector<Suppression> Suppressions;
   /// Every header that was read, and every place where one was sought in vain.
   std::vector<Dependency> Dependencies;
@@ -48,8 +50,8 @@ struct LintResult {
   auto fields() {
     return std::tie(Findings, Gaps, Kernels, Reasons, Skipped, Inactive,
                     Parameters, Trouble, HasCompileErrors, NeedsLaterLanguage,
-                    MissingHeader, Suppressions, Dependencies, CleanKernels,
-                    Embedded);
+                    MissingHeader, MissingNames, Suppressions, Dependencies,
+                    CleanKernels, Embedded);
   }
 };
 

@@ -16,8 +16,8 @@ namespace {
 
 class TextPrinter {
 public:
-  TextPrinter(const Report &Outcome, bool ShowsAllGaps, raw_ostream &OS)
-      : Outcome(Outcome), ShowsAllGaps(ShowsAllGaps), OS(OS) {}
+  TextPrinter(const Report &Outcome, bool ShowsAll, raw_ostream &OS)
+      : Outcome(Outcome), ShowsAll(ShowsAll), OS(OS) {}
 
   void print();
   void printReasons();
@@ -30,7 +30,7 @@ private:
   void printGaps();
 
   const Report &Outcome;
-  bool ShowsAllGaps;
+  bool ShowsAll;
   raw_ostream &OS;
   SourceFiles Files{Outcome.Sources};
 };
@@ -89,7 +89,7 @@ void TextPrinter::printGaps() {
   copy_if(Outcome.Gaps, std::back_inserter(Gaps),
           [](const Gap &Next) { return !Next.IsTrouble; });
   ArrayRef<Gap> Rest = Gaps;
-  for (size_t Shown = 0; !Rest.empty() && (ShowsAllGaps || Shown < MostShown);
+  for (size_t Shown = 0; !Rest.empty() && (ShowsAll || Shown < MostShown);
        ++Shown) {
     const Gap &First = Rest.front();
     // What keeps one kernel from being analysed mostly holds for its whole
@@ -100,7 +100,7 @@ void TextPrinter::printGaps() {
                                 Next.Reason == First.Reason;
                        })
                        .size();
-    if (Alike > 1 && !ShowsAllGaps) {
+    if (Alike > 1 && !ShowsAll) {
       printLine({First.At.File}, "remark", raw_ostream::BLUE,
                 Twine(Alike) + " kernels are not analysed: " + First.Reason);
       Rest = Rest.drop_front(Alike);
@@ -142,7 +142,14 @@ void TextPrinter::printContracts() {
 }
 
 void TextPrinter::print() {
+  // Whatever reads a pipe or a file gets them all.
+  constexpr unsigned MostRepeats = 3;
+  bool Folds = OS.is_displayed() && !ShowsAll;
+  std::map<std::pair<StringRef, StringRef>, unsigned> Seen;
   for (const Finding &Found : Outcome.Findings) {
+    if (Folds && Found.Level == Severity::Warning &&
+        ++Seen[{Found.At.File, Found.Rule}] > MostRepeats)
+      continue;
     printLine(Found.At, nameOf(Found.Level),
               Found.Level == Severity::Error ? raw_ostream::RED
                                              : raw_ostream::MAGENTA,
@@ -157,6 +164,12 @@ void TextPrinter::print() {
       Shown = &Added.At;
     }
   }
+  for (const auto &[Kind, Count] : Seen)
+    if (Count > MostRepeats)
+      printLine({Kind.first.str()}, "note", raw_ostream::CYAN,
+                formatv("and {0} of [{1}]; --verbose shows all",
+                        counted(Count - MostRepeats, "more warning"),
+                        Kind.second));
   for (const ProgramReport &Entry : Outcome.Programs) {
     for (const BuildResult &Build : Entry.Builds)
       for (const std::string &Remark : Build.Remarks)
@@ -191,15 +204,15 @@ void printOrigins(const Report &Outcome, raw_ostream &OS) {
 }
 
 void printReasons(const Report &Outcome, raw_ostream &OS) {
-  TextPrinter(Outcome, /*ShowsAllGaps=*/false, OS).printReasons();
+  TextPrinter(Outcome, /*ShowsAll=*/false, OS).printReasons();
 }
 
 void printContracts(const Report &Outcome, raw_ostream &OS) {
-  TextPrinter(Outcome, /*ShowsAllGaps=*/false, OS).printContracts();
+  TextPrinter(Outcome, /*ShowsAll=*/false, OS).printContracts();
 }
 
-void printText(const Report &Outcome, bool ShowsAllGaps, raw_ostream &OS) {
-  TextPrinter(Outcome, ShowsAllGaps, OS).print();
+void printText(const Report &Outcome, bool ShowsAll, raw_ostream &OS) {
+  TextPrinter(Outcome, ShowsAll, OS).print();
 }
 
 } // namespace clcheck

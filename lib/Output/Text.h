@@ -11,7 +11,7 @@ void printOrigins(const Report &Outcome, llvm::raw_ostream &OS);
 
 /// Clang-style diagnostics and a closing summary, in colour if OS has it
 /// enabled.
-void printText(const Report &Outcome, bool ShowsAllGaps, llvm::raw_ostream &OS);
+void printText(const Report &Outcome, bool ShowsAll, llvm::raw_ostream &OS);
 
 /// What --why and --contracts add to the text report, to go beside another
 /// format.

@@ -3,6 +3,7 @@
 #include "Session/Fixes.h"
 #include "Session/Gaps.h"
 #include "Session/Replay.h"
+#include "Session/WhereDefined.h"
 
 using namespace llvm;
 
@@ -50,6 +51,8 @@ Report check(Workspace &Project, ArrayRef<std::string> Names,
   Selection Chosen = Project.select(Names);
   RunResult Done = runAll(Project, Chosen, Settings);
   Done.Programs = demoteDisputedFixes(replay(std::move(Done.Programs)));
+  if (Settings.SearchesProject)
+    noteDefinitions(Project, Done.Programs);
   return summarize(Project, Chosen, std::move(Done),
                    {Use, Settings.Extras.WantsResources});
 }

@@ -16,6 +16,8 @@ struct RunSettings {
   bool Builds = true;
   BuildExtras Extras;
   bool UsesCache = true;
+  /// For the names that a program lacks. It is too slow for each keystroke.
+  bool SearchesProject = false;
   unsigned Jobs = 1;
   /// Told how many programs are done, and of how many. May be empty.
   std::function<void(size_t, size_t)> OnProgress;

@@ -238,12 +238,40 @@ static Report applyBaselines(Report Outcome, const RunScope &Scope,
 
 static void noteNames(Finding &Found, StringRef Lead,
                       ArrayRef<std::string> Names) {
+  constexpr size_t MostNamed = 3;
+  constexpr size_t LongestName = 60;
   SmallVector<std::string> Quoted;
-  for (const std::string &Name : Names)
-    Quoted.push_back("'" + Name + "'");
+  for (StringRef Name :
+       Names.take_front(MostNamed + (Names.size() == MostNamed + 1))) {
+    // A variant with no name of its own is named by its options.
+    StringRef Shown = Name.size() > LongestName
+                          ? Name.take_front(Name.rfind(' ', LongestName))
+                          : Name;
+    Quoted.push_back(formatv("'{0}{1}'", Shown, Shown == Name ? "" : " ..."));
+  }
+  if (Names.size() > Quoted.size())
+    Quoted.push_back(counted(Names.size() - Quoted.size(), "other"));
   if (!Quoted.empty())
     Found.note(Found.At, "{0}{1} {2}", Lead, Quoted.size() > 1 ? "s" : "",
                listed(Quoted));
+}
+
+/// Of the files that have one of the variants in which Found occurs.
+static size_t variantsAround(const Finding &Found, const Report &Outcome,
+                             ArrayRef<CheckedProgram> Programs) {
+  std::set<StringRef> Files;
+  for (const CheckedProgram &Checked : Programs)
+    if (is_contained(Found.Variants, Checked.Asked.Variant) &&
+        (Checked.Asked.Source.File == Found.At.File ||
+         any_of(Checked.Linted.Dependencies, [&](const Dependency &Read) {
+           return Read.Path == Found.At.File;
+         })))
+      Files.insert(Checked.Asked.Source.File);
+  std::set<StringRef> Names;
+  for (const ProgramReport &Entry : Outcome.Programs)
+    if (Files.contains(Entry.File))
+      Names.insert(Entry.Variant);
+  return Names.size();
 }
 
 Report summarize(Workspace &Project, const Selection &Chosen, RunResult Done,
@@ -281,7 +309,11 @@ Report summarize(Workspace &Project, const Selection &Chosen, RunResult Done,
   Outcome = applyBaselines(std::move(Outcome), {Done.Programs, Chosen.Folders},
                            Settings.Baselines);
   for (Finding &Found : Outcome.Findings) {
-    noteNames(Found, "in the variant", Found.Variants);
+    if (size_t Count = Found.Variants.size();
+        Count > 2 && Count == variantsAround(Found, Outcome, Done.Programs))
+      Found.note(Found.At, "in all {0} variants", Count);
+    else
+      noteNames(Found, "in the variant", Found.Variants);
     noteNames(Found, "for the target", Found.Targets);
   }
   return Outcome;

@@ -1,4 +1,5 @@
 #include "Analysis/Source/BuiltinRanges.h"
+#include "Analysis/Source/SizeArguments.h"
 #include "Analysis/Source/SourceFacts.h"
 #include "Core/Rule.h"
 #include "clang/AST/ASTContext.h"
@@ -101,7 +102,9 @@ private:
     const Expr &Value = *Cast.getSubExpr();
     unsigned Bits = Context.getIntWidth(Cast.getType());
     if (Bits >= Context.getIntWidth(Value.getType()) ||
-        !canLoseBits(Value, Bits, Source))
+        !canLoseBits(Value, Bits, Source) ||
+        (Bits == 32 && Source.currentFunction() &&
+         isSizeForIndex(Cast, *Source.currentFunction())))
       return;
 
     Location At = Source.locate(Value);

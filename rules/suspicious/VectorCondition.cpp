@@ -34,6 +34,8 @@ public:
           (Op == BO_Add && roundsDown(*Test, *Other, Source)) ||
           (Op == BO_Mul && (wrapsAround(*Test, *Other) ||
                             testBehind(*Other, *Owner, Source))) ||
+          (Op == BO_Mul && isMaskProduct(*Other, *Owner, Source) &&
+           isOnlyTested(*Use, *Owner, Source)) ||
           (!Use->isComparisonOp() && isSignTurned(*Use, *Owner, Source)) ||
           !Reported.insert(Test).second)
         continue;
@@ -76,6 +78,49 @@ private:
       return nullptr;
     const Expr *Test = testBehind(*Held->getInit(), Owner, Source);
     return Test && !isChanged(*Held, Owner) ? Test : nullptr;
+  }
+
+  static bool isMaskProduct(const Expr &Value, const FunctionDecl &Owner,
+                            const SourceFacts &Source) {
+    const auto *Product = dyn_cast<BinaryOperator>(Value.IgnoreParenImpCasts());
+    return Product && Product->getOpcode() == BO_Mul
+               ? isMaskProduct(*Product->getLHS(), Owner, Source) &&
+                     isMaskProduct(*Product->getRHS(), Owner, Source)
+               : testBehind(Value, Owner, Source) != nullptr;
+  }
+
+  /// Whether nothing asks more of a value than whether it is zero.
+  static bool isOnlyTested(const Expr &Value, const FunctionDecl &Owner,
+                           const SourceFacts &Source) {
+    const Stmt *Above =
+        ParentMap(Owner.getBody())
+            .getParentIgnoreParenImpCasts(const_cast<Expr *>(&Value));
+    if (!Above)
+      return false;
+    if (isa<IfStmt, WhileStmt>(Above))
+      return true;
+    if (const auto *Lane = dyn_cast<ExtVectorElementExpr>(Above))
+      return isOnlyTested(*Lane, Owner, Source);
+    if (const auto *Unary = dyn_cast<UnaryOperator>(Above))
+      return Unary->getOpcode() == UO_LNot;
+    if (const auto *Binary = dyn_cast<BinaryOperator>(Above))
+      return Binary->isLogicalOp() ||
+             (Binary->isEqualityOp() &&
+              constantOf(*Binary->getRHS(), Source) == 0) ||
+             (Binary->getOpcode() == BO_Mul &&
+              isOnlyTested(*Binary, Owner, Source));
+    const auto *Declaration = dyn_cast<DeclStmt>(Above);
+    if (!Declaration || !Declaration->isSingleDecl())
+      return false;
+    bool IsTested = true;
+    forEachStmt(*Owner.getBody(), [&](const Stmt &Node) {
+      const auto *Named = dyn_cast<DeclRefExpr>(&Node);
+      if (Named && Named->getDecl() == Declaration->getSingleDecl())
+        IsTested &=
+            Source.isBefore(Declaration->getEndLoc(), Named->getLocation()) &&
+            isOnlyTested(*Named, Owner, Source);
+    });
+    return IsTested;
   }
 
   static bool names(const Stmt &Root, const ValueDecl *Variable) {

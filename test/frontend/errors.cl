@@ -1,4 +1,4 @@
-// After an error the syntax rules go on, and nothing is called proved.
+// After an error the syntax rules go on, and nothing that it touches is called proved.
 // RUN: %{expect} %s
 
 kernel void broken(global uchar *out, int n) { // verdict: barrier-divergence=undecided
@@ -6,4 +6,4 @@ kernel void broken(global uchar *out, int n) { // verdict: barrier-divergence=un
   out[1] = n; // warning: [unmasked-narrowing]
 }
 
-kernel void whole(void) {} // verdict: data-race=undecided out-of-bounds=undecided
+kernel void whole(void) {} // verdict: data-race=proved out-of-bounds=proved

@@ -81,3 +81,11 @@ kernel void strided_too_far(OUT) { for (uint i = 0; i < 255; i += 5) out[i] = i 
 kernel void off_the_stride(IN, OUT) {
   for (uint i = 0; i < 255; i += 5) { out[i] = i + 5; i += in[i] & 1; } // warning: can lose bits
 }
+typedef struct { long dims[4], offset; } Layout;
+kernel void wide_sizes(global float *a, global uint *out, global const ulong *stored, Layout info, ulong stride, ulong seed) {
+  int first = info.offset + get_global_id(0) * stride, count = info.dims[0];
+  for (int i = 0; i < count; i++) a[first + i] = 0;
+  uint state = seed; // warning: from 'ulong' to 'uint'
+  uint place = stored[get_global_id(0)]; // warning: from 'ulong' to 'uint'
+  out[place] = state;
+}

@@ -29,3 +29,8 @@ kernel void weighted_mean(IO) {
   *f = sum / count;
 }
 kernel void signum(IO) { *n = (*f > 0) - (*f < 0); } // warning: opposite sign
+kernel void mask_product(global int *hit, global int2 *sum, float2 p, float2 lo, float2 hi) {
+  int2 inside = (p >= lo) * (p < hi) * (p != 0.0f);
+  hit[get_global_id(0)] = inside.x && inside.y;
+  sum[get_global_id(0)] = (p >= lo) * (p < hi) * (p != 1.0f); // warning: multiplied
+}

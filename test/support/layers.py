@@ -19,7 +19,7 @@ ROWS = [
     ["lib/Lint", "lib/Device", "lib/Offline"],
     ["lib/Project", "lib/Record"],
     ["lib/Session"],
-    ["lib/Server", "lib/Output"],
+    ["lib/Server", "lib/Output", "lib/Init"],
     ["tools"],
 ]
 ROW_OF = {folder: row for row, folders in enumerate(ROWS) for folder in folders}

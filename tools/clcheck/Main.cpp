@@ -4,6 +4,7 @@
 #include "Device/DriverProcess.h"
 #include "Device/ProfileFile.h"
 #include "Device/Status.h"
+#include "Init/Init.h"
 #include "Options.h"
 #include "Output/Depfile.h"
 #include "Output/DeviceList.h"
@@ -55,6 +56,7 @@ static Report checkOnce(const Options &Given) {
   ProgressLine Progress;
   RunSettings Running = Given.Running;
   Running.OnProgress = std::bind_front(&ProgressLine::show, &Progress);
+  Running.SearchesProject = true;
   Workspace Project(Given.CommandLine, Given.BuildFolder);
   return check(Project, Given.Operands, Running, Given.Baselines);
 }
@@ -224,6 +226,19 @@ static ExitStatus runDevices(const Options &Given) {
   return allDevices(*Found).empty() ? CouldNotCheck : Clean;
 }
 
+static ExitStatus runInit(const Options &Given) {
+  Expected<std::string> Summary = [&] {
+    ProgressLine Progress;
+    return initialize(
+        normalPath(Given.Operands.empty() ? "." : Given.Operands[0]),
+        Given.Running.Jobs, std::bind_front(&ProgressLine::show, &Progress));
+  }();
+  if (!Summary)
+    return complain(toString(Summary.takeError()));
+  outs() << *Summary;
+  return Clean;
+}
+
 static ExitStatus runExplain(const Options &Given) {
   if (Given.Operands.empty())
     listRules(outs());
@@ -245,6 +260,8 @@ static ExitStatus run(const Options &Given) {
     return runDevices(Given);
   case Command::Explain:
     return runExplain(Given);
+  case Command::Init:
+    return runInit(Given);
   case Command::Lsp:
     // The protocol asks for 1 after an exit with no shutdown.
     return serve({Given.CommandLine, Given.BuildFolder, Given.Running},

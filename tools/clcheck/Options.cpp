@@ -216,6 +216,7 @@ static Command commandOf(const InputArgList &Parsed) {
       .Case("compile", Command::Compile)
       .Case("record", Command::Record)
       .Case("lsp", Command::Lsp)
+      .Case("init", Command::Init)
       .Default(Command::Check);
 }
 
@@ -284,6 +285,16 @@ static Error checkUsage(const InputArgList &Parsed, Options &Given) {
   if (Given.Action == Command::Devices)
     return Given.Operands.empty() ? Error::success()
                                   : failure("'clcheck devices' takes no files");
+  if (Given.Action == Command::Init) {
+    for (const Arg *Odd : Parsed)
+      if (!is_contained({OPT_INPUT, OPT_end_of_options, OPT_jobs},
+                        Odd->getOption().getID()))
+        return failure("'clcheck init' does not take {0}",
+                       Odd->getSpelling().rtrim('='));
+    return Given.Operands.size() < 2
+               ? Error::success()
+               : failure("'clcheck init' takes one folder");
+  }
   if (Given.Action == Command::Record)
     return checkRecordUsage(Parsed, Given);
   if (Given.Action == Command::Lsp)
@@ -354,6 +365,8 @@ void printHelp(raw_ostream &OS) {
       OS,
       "clcheck [options] FILE|DIR...   lint, then build; "
       "'-' is standard input\n"
+      "       clcheck init [DIR]              write a .clcheck.yaml for the "
+      "kernels there\n"
       "       clcheck compile --target=T FILE -o OUT\n"
       "                                       lint, then compile offline\n"
       "       clcheck devices                 list "

@@ -11,6 +11,7 @@ enum class Command : uint8_t {
   Compile,
   Devices,
   Explain,
+  Init,
   Lsp,
   Record,
   Help,

@@ -1,0 +1,82 @@
+#include "Init/Guesses.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Regex.h"
+
+using namespace llvm;
+
+namespace clcheck {
+
+using Kind = MissingName::Kind;
+using Values = std::vector<std::string>;
+
+static bool matches(StringRef Name, StringRef Pattern) {
+  return Regex(Pattern, Regex::IgnoreCase).match(Name);
+}
+
+static Values typesFor(StringRef Name) {
+  StringRef Lanes = Name.substr(Name.find_last_not_of("0123456789") + 1);
+  if (is_contained({"2", "3", "4", "8", "16"}, Lanes))
+    return {("float" + Lanes).str(), "float", ("int" + Lanes).str(), "int"};
+  return {"float", "int", "uchar", "float4", "float2", "int4"};
+}
+
+static Values numbersFor(StringRef Name, bool IsLength) {
+  if (matches(Name, "warp|wave|simd|sub_?group"))
+    return {"32", "64", "16", "8", "1"};
+  if (matches(Name, "(^|_)(pad|offset|idx|index)|idx$"))
+    return {"0", "1", "2"};
+  if (matches(Name, "per|radius|stride|step|^.{0,3}cn$|chan"))
+    return {"1", "2", "4", "3", "16"};
+  if (IsLength ||
+      matches(Name, "size|dim|wg|group|block|blk|tile|width|bins|len"))
+    return {"16", "64", "32", "256", "8", "4", "1"};
+  return {"1", "4", "16", "64", "2", "3"};
+}
+
+static Values guessesFor(const MissingName &Missing) {
+  // These are a vendor's, and no host defines them.
+  if (matches(Missing.Name,
+              "^(amd|arm|intel|qcom|clk?)_|^__builtin|"
+              "^(u?(char|short|int|long)|half|float|double)[0-9]+$"))
+    return {};
+  switch (Missing.Is) {
+  case Kind::Number:
+  case Kind::Length:
+    return numbersFor(Missing.Name, Missing.Is == Kind::Length);
+  case Kind::Elements:
+    // Long enough for any filter's taps.
+    return {"[63]=1", "1"};
+  case Kind::Type:
+    return typesFor(Missing.Name);
+  case Kind::Qualifier:
+    return {"", "float"};
+  case Kind::Conversion:
+    if (!matches(Missing.Name, "conv|cvt|cast|^to|^as_"))
+      return {};
+    // With no value, the call's parentheses are left around its argument.
+    return {"", "convert_float", "convert_int", "convert_float4",
+            "convert_int4"};
+  case Kind::Function:
+  case Kind::Pasted:
+    return {};
+  }
+  llvm_unreachable("unknown kind of name");
+}
+
+std::optional<MacroChoice> valueFor(const MissingName &Missing,
+                                    const ProjectIndex &Project,
+                                    StringRef File) {
+  Values Guesses = guessesFor(Missing);
+  bool IsNumber = Missing.Is <= Kind::Length;
+  for (const ProjectIndex::Setting &Next :
+       Project.settingsOf(Missing.Name, File))
+    if (Next.Value && (Next.IsOption || IsNumber))
+      return MacroChoice{Missing.Name, *Next.Value, MacroChoice::Source::Host,
+                         Next.At, Guesses};
+  if (Guesses.empty())
+    return std::nullopt;
+  return MacroChoice{
+      .Name = Missing.Name, .Value = Guesses.front(), .Alternatives = Guesses};
+}
+
+} // namespace clcheck

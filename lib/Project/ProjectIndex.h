@@ -1,0 +1,58 @@
+#ifndef CLCHECK_PROJECT_PROJECTINDEX_H
+#define CLCHECK_PROJECT_PROJECTINDEX_H
+
+#include "Core/Finding.h"
+#include "Frontend/Scan/Outline.h"
+#include "Project/FolderWalk.h"
+#include "Support/SourceFiles.h"
+#include "llvm/ADT/StringMap.h"
+#include <map>
+#include <set>
+
+namespace clcheck {
+
+/// Where in a tree of sources names are defined, or passed to a compiler. It
+/// only reads text.
+class ProjectIndex {
+public:
+  /// A "-DNAME=..." in host code or a build file, or a constant of the host.
+  struct Setting {
+    Location At;
+    /// Empty if the host computes it.
+    std::optional<std::string> Value;
+    bool IsOption = false;
+  };
+  /// A file of kernels, or a header that they might use.
+  struct Source {
+    std::string Path;
+    SourceText Lines;
+    Outline Parts;
+  };
+
+  ProjectIndex(llvm::StringRef Root, Depth Reach);
+
+  /// By path.
+  const std::map<std::string, Source> &sources() const { return Sources; }
+  /// Each list starts with the one nearest to the file From.
+  std::vector<Setting> settingsOf(llvm::StringRef Name,
+                                  llvm::StringRef From) const;
+  std::vector<std::pair<const Source *, const Outline::Definition *>>
+  definitionsOf(llvm::StringRef Name, llvm::StringRef From) const;
+  /// The folder from which an #include of this name finds a file; or empty.
+  std::string folderWith(llvm::StringRef Header, llvm::StringRef From) const;
+
+private:
+  void readOptions(const std::string &File, llvm::StringRef Text);
+  void readConstants(const std::string &File, llvm::StringRef Text,
+                     const std::set<std::string, std::less<>> &Wanted);
+
+  std::set<std::string> Files;
+  std::map<std::string, Source> Sources;
+  llvm::StringMap<std::vector<Setting>> Settings;
+  /// The host files that name each kernel file, by its stem.
+  llvm::StringMap<std::set<std::string>> Users;
+};
+
+} // namespace clcheck
+
+#endif
