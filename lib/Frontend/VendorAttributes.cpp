@@ -15,6 +15,7 @@ namespace {
 /// Keeps the attribute as an annotation.
 struct QualcommSubGroupSize final : ParsedAttrInfo {
   QualcommSubGroupSize() {
+    // NOLINTNEXTLINE(bugprone-suspicious-stringview-data-usage): a literal.
     static constexpr Spelling Only[] = {{ParsedAttr::AS_GNU, Name.data()}};
     Spellings = Only;
     NumArgs = 1;

@@ -138,6 +138,7 @@ initialize(const std::string &Root, unsigned Jobs,
                    displayPath(Root));
 
   std::vector<std::vector<Setup>> Found;
+  Found.reserve(Files.size());
   for (const std::string &File : Files)
     Found.push_back({{.File = File}});
   // A file that is slow to lint keeps the values that it has.

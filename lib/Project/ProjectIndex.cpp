@@ -60,11 +60,7 @@ ProjectIndex::ProjectIndex(StringRef Root, Depth Reach)
     if (!mayPassOptions(File))
       continue;
     std::string Text = expectedToOptional(readSource(File)).value_or("");
-    // A program's options stand in the few files that have to do with OpenCL.
     StringRef Read = Text;
-    bool IsRelated = Read.contains("-D") || Read.contains("#define ");
-    if (!IsRelated && !Read.contains("constexpr"))
-      continue;
     readConstants(File, Text, Used);
     if (!Read.contains("-D") && !Read.contains("\"#define"))
       continue;
@@ -135,6 +131,13 @@ std::vector<ProjectIndex::Setting>
 ProjectIndex::settingsOf(StringRef Name, StringRef From) const {
   std::vector<Setting> Found = Settings.lookup(Name);
   std::set<std::string> Naming = Users.lookup(sys::path::stem(From));
+  // Only its own file sees a constant that stands in no header.
+  erase_if(Found, [&, All = Found](const Setting &Next) {
+    return !isHeaderFile(Next.At.File) &&
+           none_of(All, [&](const Setting &Other) {
+             return Other.IsOption && Other.At.File == Next.At.File;
+           });
+  });
   // What another kernel's host passes under the same name says little.
   auto IsOwn = [&](const Setting &Next) {
     return Naming.contains(Next.At.File);

@@ -128,8 +128,8 @@ admits(Algebra &Terms,
 
 Eliminator::Preference sensibleConditions(
     Algebra &Terms,
-    std::function<std::optional<Quantity>(const Atom &)> QuantityOf,
-    std::function<bool(const Atom &)> IsExtent) {
+    const std::function<std::optional<Quantity>(const Atom &)> &QuantityOf,
+    const std::function<bool(const Atom &)> &IsExtent) {
   // Ranges are often rounded up, and groups are smaller than what they work on.
   auto Typical = [=](const Atom &Parameter) -> int64_t {
     std::optional<Quantity> Named = QuantityOf(Parameter);

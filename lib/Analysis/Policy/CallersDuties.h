@@ -32,8 +32,8 @@ bool isAboutOverflow(const Polynomial &Condition);
 /// and offsets, which are taken to be far smaller.
 Eliminator::Preference sensibleConditions(
     Algebra &Terms,
-    std::function<std::optional<Quantity>(const Atom &)> QuantityOf,
-    std::function<bool(const Atom &)> IsExtent);
+    const std::function<std::optional<Quantity>(const Atom &)> &QuantityOf,
+    const std::function<bool(const Atom &)> &IsExtent);
 
 } // namespace clcheck
 

@@ -15,8 +15,8 @@ public:
     InTheirs.add(Theirs);
   }
 
-  /// What follows if Gap is zero.
-  Formula split(const Polynomial &Gap, unsigned Depth = 0);
+  /// What follows if Whole is zero.
+  Formula split(const Polynomial &Whole, unsigned Depth = 0);
 
   Conditions Needed;
 

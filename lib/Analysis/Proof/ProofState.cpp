@@ -26,6 +26,7 @@ ProofState::ProofState(const KernelModel &Model, bool HasGroups,
 
 const Premises &ProofState::under(const Premises &Known, Formula Holds) {
   if (Holds->isTrue())
+    // NOLINTNEXTLINE(bugprone-return-const-ref-from-parameter): Bounds owns it.
     return Known;
   const Premises *&Made = Nested[{&Known, Holds}];
   if (!Made)
@@ -56,7 +57,7 @@ const Premises &ProofState::pastFirstItem(const Premises &Known,
   for (const Atom *Index : Parts.add(Goal).atoms())
     if (Item.isIndex(*Index) && !Bounds.proves(*Past, -Polynomial(*Index)))
       Past = &under(*Past, Terms.atLeast(*Index, 1));
-  return Past->IsAbsurd ? Known : *Past;
+  return *(Past->IsAbsurd ? &Known : Past);
 }
 
 /// Where the guards of this pass do not bound a loop's counter, as in its

@@ -55,7 +55,7 @@ private:
   const Footprint &footprintOf(const Access &Made);
   Meeting meeting(Spread Shared, bool AreParted) const;
   std::vector<Meeting> meetingsInPhase(const Pair &Asked, const Meeting &Base);
-  Meeting align(Meeting Base, const PhasePath &Mine, const PhasePath &Theirs);
+  Meeting align(Meeting How, const PhasePath &Mine, const PhasePath &Theirs);
   llvm::SmallVector<llvm::SmallVector<Formula, 3>, 2>
   identities(const Meeting &How, Substitution &Second);
   Formula

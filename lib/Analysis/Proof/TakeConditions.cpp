@@ -61,7 +61,7 @@ Polynomial ProofState::plainerLimit(const Polynomial &Exact,
                                      Plain.isParallelTo(-Polynomial(*Top)))
     Plain = Top->Operands[1] * Plain.constantTerm() - Top->Operands[0];
   Integer Limit = Plain.constantTerm();
-  for (Integer Round : {Integer(INT32_MAX), Integer(UINT32_MAX)})
+  for (const Integer &Round : {Integer(INT32_MAX), Integer(UINT32_MAX)})
     if (Limit > Round && Limit - Round < Round / 1024 && Plain != Exact)
       Plain = Plain - (Limit - Round);
   SmallVector<Formula> Holds = {Terms.atLeast(Plain, 0)};
