@@ -30,7 +30,8 @@ clcheck_library(clcheck-ir "${ir_headers}"
   Analysis/Facts/*.cpp Analysis/Kernel/*.cpp Analysis/Policy/*.cpp Analysis/Proof/*.cpp
   Analysis/Simulation/*.cpp Analysis/Witness/*.cpp Frontend/IR/*.cpp)
 clcheck_library(clcheck-ast "${ast_headers}"
-  Frontend/*.cpp Analysis/Host/*.cpp Analysis/Source/*.cpp Init/*.cpp Lint/*.cpp
+  Frontend/*.cpp Frontend/Strings/*.cpp Analysis/Host/*.cpp Analysis/Source/*.cpp Init/*.cpp
+  Lint/*.cpp
   Offline/Frontend/*.cpp Session/*.cpp Server/*.cpp Server/Clang/*.cpp)
 target_link_libraries(clcheck-base PUBLIC clcheck::clang PRIVATE clcheck::z3)
 target_link_libraries(clcheck-ir PUBLIC clcheck-base)

@@ -1,7 +1,6 @@
 #include "Core/ApiNames.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
-#include "llvm/Support/Regex.h"
 
 using namespace llvm;
 
@@ -32,18 +31,6 @@ bool mentionsApi(StringRef Text) {
       return true;
   }
   return Text.contains("using namespace cl;") && Text.contains("CL/");
-}
-
-bool definesAnyKernel(StringRef Text) {
-  static const Regex Head(
-      "^kernel[[:space:]]+(__attribute__[^;{]*\\)[[:space:]]*)?void[[:space:]]+"
-      "[^[:space:](]+[[:space:]]*\\(");
-  constexpr size_t LongestHead = 300;
-  for (size_t At = Text.find("kernel"); At != StringRef::npos;
-       At = Text.find("kernel", At + 1))
-    if (Head.match(Text.substr(At, LongestHead)))
-      return true;
-  return false;
 }
 
 } // namespace clcheck

@@ -11,9 +11,6 @@ bool isApiFunction(llvm::StringRef Name);
 /// Whether source text names one, or a class of opencl.hpp.
 bool mentionsApi(llvm::StringRef Text);
 
-/// Whether a text in any language holds the head of a kernel's definition.
-bool definesAnyKernel(llvm::StringRef Text);
-
 } // namespace clcheck
 
 #endif

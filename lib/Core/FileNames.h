@@ -20,6 +20,24 @@ bool isHostFile(llvm::StringRef File);
 /// Whether it is that of a header of C, C++ or OpenCL C.
 bool isHeaderFile(llvm::StringRef File);
 
+/// How the string literals of a file are written.
+enum class StringSyntax : uint8_t {
+  /// The file is no host code.
+  None,
+  C,
+  Python,
+  Rust,
+  /// It is host code in a language whose strings are not read.
+  Unread,
+};
+
+StringSyntax stringSyntaxOf(llvm::StringRef File);
+
+/// Splits "host.cpp#name", which stands for a string in a file. For the name of
+/// a plain file, the second part is empty.
+std::pair<llvm::StringRef, llvm::StringRef>
+splitStringName(llvm::StringRef Path);
+
 bool isRecording(llvm::StringRef Folder);
 
 } // namespace clcheck

@@ -57,9 +57,10 @@ struct Embedding {
 
 struct Task;
 
-/// What it takes to read a file of C or C++.
+/// What it takes to read a file of host code.
 struct HostCode {
   /// The compiler's command line, to be run in the program's Options.Folder.
+  /// Only C and C++ need it.
   std::vector<std::string> Command;
   /// Nobody named the file. If Clang cannot read it, that is a gap only.
   bool IsOptional = false;
@@ -76,8 +77,8 @@ struct Task {
   /// null unless the program comes from a recording.
   LaunchFacts Facts;
   std::shared_ptr<const RecordedProgram> Recorded;
-  /// Set for a file of C or C++. The other settings are then for the kernels in
-  /// its strings.
+  /// Set for host code. The other settings are then for the kernels in its
+  /// strings.
   std::optional<HostCode> Host;
   /// Null unless it comes from such a string.
   std::shared_ptr<const Embedding> Within;

@@ -4,6 +4,30 @@ using namespace llvm;
 
 namespace clcheck {
 
+Location MappedText::placeOf(size_t Offset) const {
+  auto After = partition_point(
+      Segments, [&](const TextSegment &Next) { return Next.Offset <= Offset; });
+  if (After == Segments.begin() || !After[-1].At.Line)
+    return {};
+  Location Place = After[-1].At;
+  Place.Column += Offset - After[-1].Offset;
+  return Place;
+}
+
+MappedText MappedText::slice(size_t Begin, size_t End) const {
+  MappedText Part{StringRef(Text).slice(Begin, End).str()};
+  if (Part.Text.empty())
+    return Part;
+  Part.Segments.push_back({0, placeOf(Begin)});
+  auto Next = partition_point(Segments, [&](const TextSegment &Known) {
+    return Known.Offset <= Begin;
+  });
+  for (; Next != Segments.end() && Next->Offset < End; ++Next)
+    Part.Segments.push_back(
+        {static_cast<uint32_t>(Next->Offset - Begin), Next->At});
+  return Part;
+}
+
 void TextMap::move(Location &At) const {
   if (At.File != File)
     return;
@@ -15,14 +39,8 @@ void TextMap::move(Location &At) const {
   auto PlaceOf = [&](unsigned Column) {
     size_t Offset = Line->data() - Lines.text().data() +
                     std::min<size_t>(std::max(Column, 1U) - 1, Line->size());
-    auto After = partition_point(Segments, [&](const TextSegment &Next) {
-      return Next.Offset <= Offset;
-    });
-    if (After == Segments.begin() || !After[-1].At.Line)
-      return Location{File, At.Line, Column};
-    Location Place = After[-1].At;
-    Place.Column += Offset - After[-1].Offset;
-    return Place;
+    Location Place = Mapped.placeOf(Offset);
+    return Place.Line ? Place : Location{File, At.Line, Column};
   };
   Location Moved = PlaceOf(At.Column);
   if (At.SpanEnd > At.SpanBegin)

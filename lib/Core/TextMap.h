@@ -27,19 +27,35 @@ struct MappedText {
           {static_cast<uint32_t>(Text.size() + Next.Offset), Next.At});
     Text += More.Text;
   }
+  /// The bytes from Begin up to End.
+  MappedText slice(size_t Begin, size_t End = std::string::npos) const;
+  /// Where the byte at an offset is written; has no line if nowhere.
+  Location placeOf(size_t Offset) const;
   auto fields() { return std::tie(Text, Segments); }
 };
 
-/// Kernel source that a host file hands to the driver.
+/// Kernel source in the strings of a host file.
 struct EmbeddedProgram {
-  /// Of the call that takes it.
+  enum class OptionsAre : uint8_t {
+    /// They stand in the file as literals.
+    Known,
+    /// The host puts them, or lines of the source, together as it runs.
+    Computed,
+    /// The file does not show the string being built.
+    Unseen,
+    /// The configuration lists the program.
+    Stated,
+  };
+
+  /// Of the call that takes it, or else of the string.
   Location At;
   MappedText Source;
   std::string Options;
-  /// False if the host puts them together as it runs.
-  bool KnowsOptions = false;
+  OptionsAre Given = OptionsAre::Computed;
+  /// What the configuration calls it, as in "host.cpp#name". May be empty.
+  std::string Name;
 
-  auto fields() { return std::tie(At, Source, Options, KnowsOptions); }
+  auto fields() { return std::tie(At, Source, Options, Given, Name); }
 };
 
 /// Leads from places in a text that was put together to where they were
@@ -50,8 +66,8 @@ public:
   /// no line leads to Whole, if that is given.
   TextMap(std::string File, MappedText Mapped,
           std::optional<Location> Whole = std::nullopt)
-      : File(std::move(File)), Lines(std::move(Mapped.Text)),
-        Segments(std::move(Mapped.Segments)), Whole(std::move(Whole)) {}
+      : File(std::move(File)), Lines(Mapped.Text), Mapped(std::move(Mapped)),
+        Whole(std::move(Whole)) {}
 
   /// A place in another file or in no segment stays.
   void move(Location &At) const;
@@ -59,7 +75,7 @@ public:
 private:
   std::string File;
   SourceText Lines;
-  std::vector<TextSegment> Segments;
+  MappedText Mapped;
   std::optional<Location> Whole;
 };
 

@@ -1,4 +1,5 @@
 #include "Init/ConfigurationText.h"
+#include "Core/FileNames.h"
 #include "Support/Encoding.h"
 #include "Support/Paths.h"
 #include "llvm/ADT/MapVector.h"
@@ -131,6 +132,11 @@ std::string configurationText(ArrayRef<Setup> All, StringRef Root) {
     // A fragment is checked within the programs that list it.
     if (Fragments.contains(First.File) && First.Analysed.empty())
       continue;
+    // Unlisted, a string that does not compile is a gap and no error.
+    if (!splitStringName(First.File).second.empty() &&
+        (!First.Problem.empty() || (Body.empty() && First.Fragments.empty() &&
+                                    !Fragments.contains(First.File))))
+      continue;
     if (First.Fragments.empty() && ProgramCounts[First.File] == 1 &&
         !Fragments.contains(First.File) && isPlain(Name)) {
       if (!Body.empty())
@@ -157,7 +163,9 @@ std::string configurationText(ArrayRef<Setup> All, StringRef Root) {
   for (const auto &[Body, Files] : Overrides)
     Text += list("  - files: ", Files) + Body;
   if (!Listed.empty())
-    Text += "\n# Files that the host joins, in order.\nprograms:\n" + Listed;
+    Text += "\n# Files and strings, in the order in which the host joins "
+            "them.\nprograms:\n" +
+            Listed;
   return Text;
 }
 

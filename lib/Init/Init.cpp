@@ -1,8 +1,12 @@
 #include "Init/Init.h"
 #include "Core/FileNames.h"
+#include "Frontend/Strings/FindStrings.h"
 #include "Init/ConfigurationText.h"
 #include "Init/FindSetups.h"
 #include "Project/Configuration.h"
+#include "Session/Embedded.h"
+#include "Session/Holding.h"
+#include "Support/Encoding.h"
 #include "Support/JobPool.h"
 #include "Support/Limits.h"
 #include "Support/Paths.h"
@@ -16,9 +20,33 @@ using namespace llvm;
 
 namespace clcheck {
 
+/// A string that the host is seen to build needs no help, and a template can
+/// get none. Programs gets the paths of all that define kernels.
+static std::map<std::string, std::string>
+stringsOf(const std::string &Path, std::set<std::string> &Programs) {
+  std::map<std::string, std::string> Texts;
+  if (is_contained({StringSyntax::None, StringSyntax::Unread},
+                   stringSyntaxOf(Path)))
+    return Texts;
+  Program File{
+      Path, decodeText(expectedToOptional(readSourceBytes(Path)).value_or(""))};
+  if (!is_contained({Holding::Calls, Holding::Strings}, holdingOf(File)))
+    return Texts;
+  HostStrings Found = findStrings(File);
+  for (const EmbeddedProgram &Next :
+       concat<EmbeddedProgram>(Found.Programs, Found.Fragments))
+    if (Next.Given != EmbeddedProgram::OptionsAre::Known &&
+        !templateGap(Next.Source))
+      Texts[Next.Name] = Next.Source.Text;
+  for (const EmbeddedProgram &Next : Found.Programs)
+    Programs.insert(Path + "#" + Next.Name);
+  return Texts;
+}
+
 /// A file that another includes is checked there. So is one that has only
 /// definitions, and one below a configuration of its own.
 static std::vector<std::string> mainFiles(const ProjectIndex &Project,
+                                          const std::set<std::string> &Strings,
                                           StringRef Root) {
   auto IsIncluded = [&](StringRef File) {
     return any_of(make_second_range(Project.sources()), [&](const auto &Other) {
@@ -38,12 +66,14 @@ static std::vector<std::string> mainFiles(const ProjectIndex &Project,
   };
   std::vector<std::string> Files;
   for (const auto &[Path, File] : Project.sources())
-    if (isKernelFile(Path) && !IsIncluded(Path) && !IsConfigured(Path))
+    if ((Strings.contains(Path) || (isKernelFile(Path) && !IsIncluded(Path))) &&
+        !IsConfigured(Path))
       Files.push_back(Path);
   return Files;
 }
 
-static std::string summaryOf(ArrayRef<Setup> All, StringRef Written) {
+static std::string summaryOf(ArrayRef<Setup> All, StringRef Written,
+                             size_t OtherStrings) {
   constexpr size_t MostShown = 10;
   using Kernel = std::pair<std::string, std::string>;
   std::set<Kernel> Analysed;
@@ -74,6 +104,10 @@ static std::string summaryOf(ArrayRef<Setup> All, StringRef Written) {
   std::string Text = formatv("wrote {0}: {1} of {2} can now be analysed\n",
                              printable(displayPath(Written)), Analysed.size(),
                              counted(Analysed.size() + Left.size(), "kernel"));
+  if (OtherStrings)
+    Text += formatv("not counted: {0} with known options or with holes; "
+                    "'clcheck .' tells which\n",
+                    counted(OtherStrings, "string"));
   if (!Guessing.empty() || !Problems.empty())
     Text += "left to do:\n";
   if (!Guessing.empty())
@@ -130,12 +164,13 @@ initialize(const std::string &Root, unsigned Jobs,
     return failure("{0} is not a folder", displayPath(Root));
   if (Error Exists = Refusal())
     return Exists;
-  ProjectIndex Project(Root, Depth::Tree);
-  std::vector<std::string> Files = mainFiles(Project, Root);
-  if (Files.empty())
-    return failure("there is no OpenCL file in {0}; kernels in strings need no "
-                   "configuration to start with",
-                   displayPath(Root));
+  std::set<std::string> Strings;
+  ProjectIndex Project(Root, Depth::Tree, [&](const std::string &File) {
+    return stringsOf(File, Strings);
+  });
+  std::vector<std::string> Files = mainFiles(Project, Strings, Root);
+  if (Files.empty() && Strings.empty())
+    return failure("there is no OpenCL file in {0}", displayPath(Root));
 
   std::vector<std::vector<Setup>> Found;
   Found.reserve(Files.size());
@@ -158,7 +193,9 @@ initialize(const std::string &Root, unsigned Jobs,
     return Exists;
   if (Error Failed = writeFiles({{Target, configurationText(All, Root)}}))
     return Failed;
-  return summaryOf(All, Target);
+  return summaryOf(All, Target, count_if(Strings, [&](const std::string &Path) {
+                     return !Project.sources().contains(Path);
+                   }));
 }
 
 } // namespace clcheck

@@ -1,4 +1,5 @@
 #include "Init/Repair.h"
+#include "Core/FileNames.h"
 #include "Device/ProfileFile.h"
 #include "Init/Guesses.h"
 #include "Support/Paths.h"
@@ -57,6 +58,11 @@ std::pair<Program, Profile> Repairer::programOf(const Setup &Tried) const {
   consumeError(Built.Options.addAll(Tried.options()));
   Built.Options.IncludeFolders = Tried.IncludeFolders;
   Built.Options.ForcedIncludes = Tried.Fragments;
+  auto Strings = std::make_shared<TextByFile>();
+  for (const std::string &Path : Tried.Fragments)
+    if (!splitStringName(Path).second.empty())
+      (*Strings)[realPath(Path)] = Project.sources().at(Path).Lines.text();
+  Built.Unsaved = std::move(Strings);
   return {Built, Tried.Profile.empty() ? Profile::generic()
                                        : cantFail(loadProfile(Tried.Profile))};
 }

@@ -1,8 +1,11 @@
 #include "Lint/LintHost.h"
 #include "Analysis/Host/Strings.h"
 #include "Core/ApiNames.h"
+#include "Core/FileNames.h"
 #include "Core/Merge.h"
 #include "Core/Rule.h"
+#include "Frontend/Scan/KernelHeads.h"
+#include "Frontend/Strings/FindStrings.h"
 #include "Lint/KernelIndex.h"
 
 using namespace llvm;
@@ -24,19 +27,10 @@ Task taskFor(const EmbeddedProgram &Embedded, const Task &HostFile,
 
 /// Otherwise "no findings" would seem to speak of those kernels too.
 static std::vector<Gap> unseenSource(const Task &HostFile,
-                                     const HostFacts &Host,
-                                     ArrayRef<EmbeddedProgram> Embedded) {
+                                     const HostFacts &Host) {
   std::vector<Gap> Gaps;
-  for (const clang::StringLiteral *Literal : Host.literals())
-    if (definesAnyKernel(Literal->getString()) &&
-        none_of(Embedded, [&](const EmbeddedProgram &Next) {
-          return StringRef(Next.Source.Text).contains(Literal->getString());
-        }))
-      Gaps.push_back({Gap::Kind::Source, Host.locate(*Literal),
-                      "it is not known how this string gets to OpenCL; use "
-                      "'clcheck record'"});
-  // Kernel files in the same run are most likely what the other calls take.
-  if (!Gaps.empty() || (HostFile.Host->Peers && !HostFile.Host->Peers->empty()))
+  // Kernel files in the same run are most likely what the calls take.
+  if (HostFile.Host->Peers && !HostFile.Host->Peers->empty())
     return Gaps;
   for (const ApiCall *Call : unresolvedSources(Host))
     Gaps.push_back({Gap::Kind::Source, Host.locate(*Call->Node),
@@ -45,7 +39,7 @@ static std::vector<Gap> unseenSource(const Task &HostFile,
   return Gaps;
 }
 
-LintResult lintHost(const Task &HostFile) {
+static LintResult lintCalls(const Task &HostFile) {
   auto Parsed = ParsedHost::parse(HostFile.Source, HostFile.Host->Command);
   if (!Parsed)
     return {.Trouble = toString(Parsed.takeError()) +
@@ -55,7 +49,7 @@ LintResult lintHost(const Task &HostFile) {
   LintResult Result;
   HostFacts Host(**Parsed);
   Result.Embedded = embeddedPrograms(Host);
-  Result.Gaps = unseenSource(HostFile, Host, Result.Embedded);
+  Result.Gaps = unseenSource(HostFile, Host);
   KernelIndex Kernels(HostFile, Host, Result.Embedded);
   Host.FindKernels = std::bind_front(&KernelIndex::find, &Kernels);
   for (const RuleInfo &Info : allRules()) {
@@ -69,6 +63,29 @@ LintResult lintHost(const Task &HostFile) {
   Result.Suppressions = (*Parsed)->suppressions();
   Result.Dependencies = (*Parsed)->dependencies();
   append_range(Result.Dependencies, Kernels.Dependencies);
+  return Result;
+}
+
+LintResult lintHost(const Task &HostFile) {
+  const Program &File = HostFile.Source;
+  HostStrings Strings =
+      mayDefineKernel(File.Text) ? findStrings(File) : HostStrings();
+  LintResult Result;
+  // A file that only holds strings is spared the need for its headers.
+  if (isHostFile(File.File) &&
+      (Strings.Programs.empty() || mentionsApi(File.Text))) {
+    Result = lintCalls(HostFile);
+  } else if (Strings.Programs.empty()) {
+    Result.Gaps.push_back(
+        {Gap::Kind::File, {File.File}, "none of its strings defines a kernel"});
+  }
+  if (Result.Suppressions.empty())
+    Result.Suppressions = std::move(Strings.Suppressions);
+  // A string whose way to OpenCL is not seen is most likely what a call takes.
+  if (Strings.Programs.size() > Result.Embedded.size())
+    Result.Gaps.clear();
+  append_range(Result.Embedded, Strings.Programs);
+  append_range(Result.Dependencies, Strings.Dependencies);
   return Result;
 }
 

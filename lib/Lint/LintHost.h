@@ -6,8 +6,9 @@
 
 namespace clcheck {
 
-/// Runs the host rules on a file of C or C++, and lists the kernel source in
-/// it.
+/// Lists the kernel source in a file of host code, and runs the host rules on C
+/// and C++. A string that is seen to reach OpenCL is listed twice: as the call
+/// takes it, and under its name.
 LintResult lintHost(const Task &HostFile);
 
 /// With the settings of its host file, and under a name that no file has.

@@ -11,10 +11,9 @@ namespace clcheck {
 static bool isInName(char Next) { return isAlnum(Next) || Next == '_'; }
 
 static bool mayPassOptions(StringRef File) {
-  return isHostFile(File) || isHeaderFile(File) ||
-         is_contained(
-             {".py", ".rs", ".java", ".cs", ".go", ".cmake", ".mk", ".sh"},
-             sys::path::extension(File).lower()) ||
+  return stringSyntaxOf(File) != StringSyntax::None ||
+         is_contained({".cmake", ".mk", ".sh"},
+                      sys::path::extension(File).lower()) ||
          is_contained({"CMakeLists.txt", "Makefile", "meson.build"},
                       sys::path::filename(File));
 }
@@ -33,7 +32,13 @@ static size_t closenessOf(StringRef Left, StringRef Right) {
   return std::count(Left.begin(), Ends.first, '/');
 }
 
-ProjectIndex::ProjectIndex(StringRef Root, Depth Reach)
+/// What the host's code calls a kernel file or a string.
+static StringRef stemOf(StringRef Path) {
+  StringRef Name = splitStringName(Path).second;
+  return Name.empty() ? sys::path::stem(Path) : Name;
+}
+
+ProjectIndex::ProjectIndex(StringRef Root, Depth Reach, StringReader StringsOf)
     : Files(walkFolder(Root, Reach, [](StringRef File) {
               return isKernelFile(File) || mayPassOptions(File);
             }).Files) {
@@ -42,19 +47,23 @@ ProjectIndex::ProjectIndex(StringRef Root, Depth Reach)
   for (const std::string &File : Files)
     if (isKernelFile(File))
       Folders.insert(sys::path::parent_path(File).str());
-  for (const std::string &File : Files) {
-    // Other headers are the host's, and define much that no kernel means.
-    if (!isKernelFile(File) && !StringRef(File).ends_with(".clh") &&
-        !(isHeaderFile(File) &&
-          Folders.contains(std::string_view(sys::path::parent_path(File)))))
-      continue;
-    std::string Text = expectedToOptional(readSource(File)).value_or("");
+  auto Add = [&](const std::string &Path, const std::string &Text) {
     for (const RawToken &Next : rawTokens(Text))
       if (Next.isName() && Next.Text.size() > 2)
         Used.insert(Next.Text.str());
-    Sources.try_emplace(File, File, SourceText(Text), Outline(Text));
-    if (isKernelFile(File))
-      Users[sys::path::stem(File)];
+    Sources.try_emplace(Path, Path, SourceText(Text), Outline(Text));
+    if (!isHeaderFile(Path))
+      Users[stemOf(Path)];
+  };
+  for (const std::string &File : Files) {
+    if (StringsOf && !isKernelFile(File))
+      for (const auto &[Name, Text] : StringsOf(File))
+        Add(formatv("{0}#{1}", File, Name), Text);
+    // Other headers are the host's, and define much that no kernel means.
+    if (isKernelFile(File) || StringRef(File).ends_with(".clh") ||
+        (isHeaderFile(File) &&
+         Folders.contains(std::string_view(sys::path::parent_path(File)))))
+      Add(File, expectedToOptional(readSource(File)).value_or(""));
   }
   for (const std::string &File : Files) {
     if (!mayPassOptions(File))
@@ -130,7 +139,7 @@ void ProjectIndex::readConstants(
 std::vector<ProjectIndex::Setting>
 ProjectIndex::settingsOf(StringRef Name, StringRef From) const {
   std::vector<Setting> Found = Settings.lookup(Name);
-  std::set<std::string> Naming = Users.lookup(sys::path::stem(From));
+  std::set<std::string> Naming = Users.lookup(stemOf(From));
   // Only its own file sees a constant that stands in no header.
   erase_if(Found, [&, All = Found](const Setting &Next) {
     return !isHeaderFile(Next.At.File) &&

@@ -22,14 +22,19 @@ public:
     std::optional<std::string> Value;
     bool IsOption = false;
   };
-  /// A file of kernels, or a header that they might use.
+  /// A file of kernels, a header that they might use, or a string of the host.
   struct Source {
     std::string Path;
     SourceText Lines;
     Outline Parts;
   };
+  /// Gives the text of a host file's strings, by their names.
+  using StringReader = llvm::function_ref<std::map<std::string, std::string>(
+      const std::string &File)>;
 
-  ProjectIndex(llvm::StringRef Root, Depth Reach);
+  /// With no reader, strings are not among the sources.
+  ProjectIndex(llvm::StringRef Root, Depth Reach,
+               StringReader StringsOf = nullptr);
 
   /// By path.
   const std::map<std::string, Source> &sources() const { return Sources; }
@@ -49,7 +54,7 @@ private:
   std::set<std::string> Files;
   std::map<std::string, Source> Sources;
   llvm::StringMap<std::vector<Setting>> Settings;
-  /// The host files that name each kernel file, by its stem.
+  /// The host files that name each kernel file or string, by its stem.
   llvm::StringMap<std::set<std::string>> Users;
 };
 

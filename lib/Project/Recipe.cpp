@@ -10,13 +10,24 @@ using namespace llvm;
 namespace clcheck {
 
 std::vector<std::string> Recipe::parts() const {
-  if (Listed)
-    return Listed->Files;
   std::vector<std::string> Parts;
+  if (Listed) {
+    for (const std::string &Fragment : Listed->Files)
+      Parts.push_back(splitStringName(Fragment).first.str());
+    return Parts;
+  }
   if (Command)
     Parts = Command->Given.Options.ForcedIncludes;
   Parts.push_back(File);
   return Parts;
+}
+
+ArrayRef<std::string> Recipe::joined() const {
+  if (!Listed)
+    return {};
+  return ArrayRef(Listed->Files).drop_while([](StringRef Fragment) {
+    return splitStringName(Fragment).second.empty();
+  });
 }
 
 std::string Recipe::problem() const {
@@ -25,7 +36,7 @@ std::string Recipe::problem() const {
                    displayPath(Command->Given.From.File), displayPath(File),
                    Command->Problem);
   if (Listed)
-    for (const std::string &Part : Listed->Files)
+    for (const std::string &Part : parts())
       if (!sys::fs::is_regular_file(Part))
         return formatv("{0}:{1}: there is no file {2}",
                        displayPath(Config->Path), Listed->Given.From.Line,
@@ -110,12 +121,16 @@ std::vector<Task> Recipe::tasks(const Settings &CommandLine) const {
     Next.Given.applyTo(Asked);
   }
   for (Task &Asked : Tasks) {
+    if (Asked.Host && !Command)
+      for (const std::string &Folder : Asked.Source.Options.IncludeFolders)
+        Asked.Host->Command.push_back("-I" + Folder);
     CommandLine.applyTo(Asked);
     if (!Listed || Listed->Files.size() == 1)
       continue;
     // Fragments come after every -include, as on the host.
     Settings Fragments{Listed->Given.From};
-    for (const std::string &Part : drop_end(Listed->Files)) {
+    for (const std::string &Part :
+         drop_end(Listed->Files, std::max<size_t>(joined().size(), 1))) {
       Fragments.Options.ForcedIncludes.push_back(Part);
       append_values(Fragments.Options.Spelled, "-include", displayPath(Part));
     }

@@ -27,6 +27,9 @@ struct Settings {
   /// A file that is a program of its own does not stand for others that it is a
   /// fragment of.
   bool PrefersOwnProgram = false;
+  /// A named file that has nothing to do with kernels is passed over, as it is
+  /// in a folder.
+  bool SkipsUnrelated = false;
 
   void applyTo(Task &Target) const;
 };

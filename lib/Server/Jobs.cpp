@@ -52,6 +52,9 @@ json::Value answer(Answerer Ask, const std::string &File,
   (*Unsaved)[realPath(File)] = Text.text();
   Workspace Project(Now.CommandLine, Now.BuildFolder, Unsaved);
   Selection Chosen = Project.select(File);
+  // Their text is not the document's.
+  erase_if(Chosen.Tasks,
+           [](const Task &Asked) { return Asked.Within != nullptr; });
   if (Chosen.Tasks.empty())
     Chosen = Project.selectAlone(File);
   if (Chosen.Tasks.empty())

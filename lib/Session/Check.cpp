@@ -29,8 +29,10 @@ static RunResult runAll(Workspace &Project, Selection &Chosen,
     append_range(All.Troubles, Round.Troubles);
     if (All.NotBuilt.empty())
       All.NotBuilt = Round.NotBuilt;
+    EmbeddedTasks Strings = embeddedTasks(Round.Programs);
+    append_range(Tasks, Strings.Tasks);
+    append_range(Chosen.Gaps, Strings.Gaps);
     for (CheckedProgram &Checked : Round.Programs) {
-      append_range(Tasks, embeddedTasks(Checked));
       if (Checked.Asked.Within)
         Checked = placeInHost(std::move(Checked));
       else if (Checked.Asked.Host)

@@ -1,4 +1,6 @@
 #include "Session/Embedded.h"
+#include "Frontend/Strings/FindStrings.h"
+#include "Frontend/Strings/Templates.h"
 #include "Lint/LintHost.h"
 #include "Session/Relocate.h"
 #include "llvm/Support/Regex.h"
@@ -6,6 +8,8 @@
 using namespace llvm;
 
 namespace clcheck {
+
+using OptionsAre = EmbeddedProgram::OptionsAre;
 
 /// A macro that the source defines only if the options do not; empty if none.
 static StringRef macroWithDefault(const Program &Source) {
@@ -22,15 +26,36 @@ static StringRef macroWithDefault(const Program &Source) {
   return "";
 }
 
+static const Finding *firstError(const LintResult &Linted) {
+  auto Found = find_if(Linted.Findings, [](const Finding &Next) {
+    return Next.Level == Severity::Error;
+  });
+  return Found == Linted.Findings.end() ? nullptr : &*Found;
+}
+
 /// What is not in the text of the host may be all that the program lacks. The
 /// result is the sign of that, or empty.
 static std::string whatMayBeLacking(const CheckedProgram &Checked) {
   const LintResult &Linted = Checked.Linted;
-  if (Checked.Asked.Within->String.KnowsOptions)
+  const Finding *Error = firstError(Linted);
+  switch (Checked.Asked.Within->String.Given) {
+  case OptionsAre::Stated:
+    return "";
+  case OptionsAre::Known:
     return Linted.MissingHeader;
-  for (const Finding &Found : Linted.Findings)
-    if (Found.Level == Severity::Error)
-      return Found.Message;
+  case OptionsAre::Unseen:
+    // It is taken like a file of kernels, so a slip in its syntax is an error.
+    return Error &&
+                   (!Linted.MissingNames.empty() ||
+                    !Linted.MissingHeader.empty() || !Linted.HasCompileErrors ||
+                    StringRef(Checked.Asked.Source.Text).contains("#error"))
+               ? Error->Message
+               : "";
+  case OptionsAre::Computed:
+    break;
+  }
+  if (Error)
+    return Error->Message;
   if (Linted.NeedsLaterLanguage)
     return "it needs a later OpenCL C than 1.2";
   StringRef Name =
@@ -38,27 +63,94 @@ static std::string whatMayBeLacking(const CheckedProgram &Checked) {
   return Name.empty() ? "" : formatv("'{0}' has only its default", Name).str();
 }
 
-std::vector<Task> embeddedTasks(const CheckedProgram &HostFile) {
-  std::vector<Task> Tasks;
-  for (const EmbeddedProgram &String : HostFile.Linted.Embedded) {
-    Tasks.push_back(taskFor(String, HostFile.Asked, Tasks.size() + 1));
-    Tasks.back().Within = std::make_shared<Embedding>(
-        Embedding{String, HostFile.Asked.Source, HostFile.Linted.Suppressions});
+std::optional<Gap> templateGap(const MappedText &Source) {
+  size_t At = Source.Text.find(Hole);
+  if (At == std::string::npos)
+    return std::nullopt;
+  Location Place = Source.placeOf(At);
+  return Gap{Gap::Kind::Source, Place.Line ? Place : Source.placeOf(0),
+             "the host fills this part in as it runs; use 'clcheck record'"};
+}
+
+/// The higher, the more is known of how the host builds it.
+static unsigned rankOf(const EmbeddedProgram &String) {
+  if (String.Given == OptionsAre::Stated)
+    return 3;
+  // Only one that was followed from a call has no name.
+  if (String.Name.empty())
+    return 2;
+  return !templateGap(String.Source);
+}
+
+EmbeddedTasks embeddedTasks(ArrayRef<CheckedProgram> Programs) {
+  std::map<std::tuple<std::string, unsigned, unsigned>, unsigned> BestRanks;
+  auto Note = [&](const EmbeddedProgram &String) {
+    for (const Location &Kernel : kernelPlaces(String.Source)) {
+      unsigned &Best = BestRanks[Kernel.place()];
+      Best = std::max(Best, rankOf(String));
+    }
+  };
+  for (const CheckedProgram &Checked : Programs) {
+    for_each(Checked.Linted.Embedded, Note);
+    if (Checked.Asked.Within)
+      Note(Checked.Asked.Within->String);
   }
-  return Tasks;
+  EmbeddedTasks Result;
+  for (const CheckedProgram &HostFile : Programs) {
+    for (auto [Index, String] : enumerate(HostFile.Linted.Embedded)) {
+      std::vector<Location> Kernels = kernelPlaces(String.Source);
+      if (!Kernels.empty() && all_of(Kernels, [&](const Location &Kernel) {
+            return BestRanks[Kernel.place()] > rankOf(String);
+          }))
+        continue;
+      if (std::optional<Gap> Open = templateGap(String.Source)) {
+        Result.Gaps.push_back(std::move(*Open));
+        continue;
+      }
+      Result.Tasks.push_back(taskFor(String, HostFile.Asked, Index + 1));
+      Result.Tasks.back().Within = std::make_shared<Embedding>(Embedding{
+          String, HostFile.Asked.Source, HostFile.Linted.Suppressions});
+    }
+  }
+  return Result;
 }
 
 CheckedProgram placeInHost(CheckedProgram Checked) {
   std::shared_ptr<const Embedding> Within = Checked.Asked.Within;
-  assert(Within && "not the result of one of embeddedTasks");
+  assert(Within && "the program comes from no string");
   const EmbeddedProgram &String = Within->String;
-  if (std::string Sign = whatMayBeLacking(Checked); !Sign.empty())
+  LintResult &Linted = Checked.Linted;
+  bool IsUnseen = String.Given == OptionsAre::Unseen;
+  if (IsUnseen && Linted.HasCompileErrors &&
+      seemsUnfinished(String.Source.Text))
     return CheckedProgram::skipped(
         std::move(Checked.Asked),
         {Gap::Kind::Source, String.At,
-         formatv("it may need options that the host gives as it runs ({0}); "
-                 "state them with -D and -I, or use 'clcheck record'",
-                 Sign)});
+         "it seems to be a template, or a piece of a longer text; use 'clcheck "
+         "record'"});
+  if (std::string Sign = whatMayBeLacking(Checked); !Sign.empty()) {
+    Gap Lacking{
+        Gap::Kind::Source, String.At,
+        formatv("it may need options that the host gives as it runs ({0}); "
+                "state them with -D and -I, or use 'clcheck init' or 'clcheck "
+                "record'",
+                Sign)};
+    if (!IsUnseen || none_of(Linted.Kernels, [](const KernelReport &Kernel) {
+          return Kernel.Analysis != Coverage::None;
+        }))
+      return CheckedProgram::skipped(std::move(Checked.Asked), Lacking);
+    // The kernels that no error touches have been analysed.
+    erase_if(Linted.Findings, [](const Finding &Found) {
+      return Found.Level == Severity::Error;
+    });
+    Linted.Gaps.push_back(std::move(Lacking));
+    Checked.Builds.clear();
+  }
+  // The host may well ask for the later language.
+  if (IsUnseen)
+    erase_if(Linted.Findings, [](const Finding &Found) {
+      return Found.Rule == "language-version";
+    });
   TextMap Places(Checked.Asked.Source.File, String.Source, String.At);
   Checked = relocate(std::move(Checked), Places);
   append_range(Checked.Linted.Suppressions, Within->Suppressions);

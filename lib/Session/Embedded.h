@@ -5,11 +5,22 @@
 
 namespace clcheck {
 
-/// For the kernel source that the lint of a host file has found.
-std::vector<Task> embeddedTasks(const CheckedProgram &HostFile);
+struct EmbeddedTasks {
+  std::vector<Task> Tasks;
+  /// For templates whose holes cannot be filled.
+  std::vector<Gap> Gaps;
+};
 
-/// Makes the result of such a task one more program of its host file. It is
-/// skipped if its findings may only come of options that are not known.
+/// For the kernel source that the lint of host files has found. A kernel is
+/// checked only in the programs of which most is known.
+EmbeddedTasks embeddedTasks(llvm::ArrayRef<CheckedProgram> Programs);
+
+/// Empty unless the text has a hole.
+std::optional<Gap> templateGap(const MappedText &Source);
+
+/// Makes the result of a task that comes from strings one more program of its
+/// host file. Findings that may only come of what is not known give way to a
+/// gap.
 CheckedProgram placeInHost(CheckedProgram Checked);
 
 } // namespace clcheck

@@ -59,7 +59,8 @@ static std::vector<std::string> troublesOf(const Settings &Given,
                                            ArrayRef<CheckedProgram> Programs) {
   if (Programs.empty())
     return {};
-  if (all_of(Programs, std::mem_fn(&CheckedProgram::IsSkipped)))
+  if (all_of(Programs, std::mem_fn(&CheckedProgram::IsSkipped)) &&
+      !Given.SkipsUnrelated)
     return {"nothing was checked"};
   std::vector<std::string> Troubles;
   for (const CheckedProgram &Checked : Programs)

@@ -1,8 +1,9 @@
 #include "Session/Workspace.h"
-#include "Core/ApiNames.h"
 #include "Core/FileNames.h"
 #include "Project/FolderWalk.h"
 #include "Record/Folder.h"
+#include "Session/Embedded.h"
+#include "Session/JoinStrings.h"
 #include "Support/Encoding.h"
 #include "Support/Paths.h"
 #include "Support/Text.h"
@@ -41,7 +42,9 @@ Workspace::Declared &Workspace::declaredAround(StringRef File) {
   Declared Listed;
   for (const Configuration *Lister : Project.configurationsAbove(File))
     for (const Section &Next : Lister->Programs)
-      declare({Next.Files.back(), Lister, nullptr, &Next}, Listed);
+      declare({splitStringName(Next.Files.back()).first.str(), Lister, nullptr,
+               &Next},
+              Listed);
   // A command for a listed program's file lends it its options, unless it joins
   // fragments in its own way. One for an earlier fragment is second best.
   std::set<const Section *> Commanded;
@@ -107,39 +110,55 @@ std::vector<Recipe> Workspace::includersOf(const std::string &File) {
   if (isKernelFile(File) || !Project.buildFolder().empty())
     return Found.takeVector();
   const Configuration *Config = Project.configurationFor(File);
+  std::string Root = Config ? Config->Folder : "";
+  if (!Config && CommandLine.SkipsUnrelated)
+    Root = repositoryRoot();
   auto [Entry, IsNew] =
-      IncludesAround.try_emplace(Config ? Config->Folder : folderOf(File));
+      IncludesAround.try_emplace(Root.empty() ? folderOf(File) : Root);
   if (IsNew)
-    Entry->second = indexUndeclared(
-        to_vector(walkFolder(Entry->first, Config ? Depth::Tree : Depth::Folder,
-                             isKernelFile)
-                      .Files));
+    Entry->second = indexUndeclared(to_vector(
+        walkFolder(Entry->first, Root.empty() ? Depth::Folder : Depth::Tree,
+                   isKernelFile)
+            .Files));
   Found.insert_range(Entry->second[identityOf(File)]);
   return Found.takeVector();
 }
 
-/// Where programs keep kernels in strings, or in headers.
-static bool mayHoldKernels(StringRef File) {
-  return is_contained({".h", ".hh", ".hpp", ".hxx", ".clh", ".inc", ".py",
-                       ".rs", ".go", ".java", ".cs", ".jl", ".js"},
-                      sys::path::extension(File).lower());
+Holding Workspace::holdingOf(const std::string &File) {
+  auto [Entry, IsNew] = Holdings.try_emplace(File, Holding::Nothing);
+  if (!IsNew || stringSyntaxOf(File) == StringSyntax::None)
+    return Entry->second;
+  if (auto Text = expectedToOptional(read(File, decodeText)))
+    Entry->second = clcheck::holdingOf({File, std::move(*Text), Unsaved});
+  return Entry->second;
 }
 
 bool Workspace::isWorthChecking(const std::string &File) {
   if (isKernelFile(File))
     return true;
-  if (!isHostFile(File) && !mayHoldKernels(File))
-    return false;
-  Expected<std::string> Text = read(File);
-  if (!Text) {
-    std::string Reason = toString(Text.takeError());
-    if (isHostFile(File) && !Project.isExcluded(File))
-      Result.Gaps.push_back({.At = {File}, .Reason = Reason});
-    return false;
-  }
-  if (isHostFile(File) && mentionsApi(*Text))
+  Holding Has = holdingOf(File);
+  if (Has == Holding::Other && !Project.isExcluded(File))
+    Result.Foreign.push_back(File);
+  if (Has == Holding::Nothing && isHostFile(File) && !Project.isExcluded(File))
+    if (Error Failed = read(File, decodeText).takeError())
+      Result.Gaps.push_back(
+          {.At = {File}, .Reason = toString(std::move(Failed))});
+  return Has == Holding::Calls || Has == Holding::Strings;
+}
+
+bool Workspace::concernsKernels(const std::string &File) {
+  if (isKernelFile(File) || sys::path::extension(File).lower() == ".clh")
     return true;
-  if (definesAnyKernel(*Text) && !Project.isExcluded(File))
+  for (const Configuration *Lister : Project.configurationsAbove(File))
+    for (const Section &Next : Lister->Programs)
+      if (is_contained(Recipe{.Listed = &Next}.parts(), File))
+        return true;
+  if (Project.isExcluded(File))
+    return false;
+  if (holdingOf(File) == Holding::Strings ||
+      (isHeaderFile(File) && !includersOf(File).empty()))
+    return true;
+  if (holdingOf(File) == Holding::Other)
     Result.Foreign.push_back(File);
   return false;
 }
@@ -168,7 +187,9 @@ void Workspace::noteLackOfCommand(const std::string &File) {
 
 void Workspace::addHost(const std::string &File, bool IsNamed,
                         Recipes &Chosen) {
-  ArrayRef<CompileCommand> Commands = Project.hostCommandsAround(File);
+  ArrayRef<CompileCommand> Commands;
+  if (isHostFile(File))
+    Commands = Project.hostCommandsAround(File);
   const CompileCommand *Own =
       find_if(Commands, [&](const CompileCommand &Next) {
         return sys::path::filename(Next.File) == sys::path::filename(File) &&
@@ -176,7 +197,9 @@ void Workspace::addHost(const std::string &File, bool IsNamed,
       });
   Chosen.insert({File, Project.configurationFor(File),
                  Own == Commands.end() ? nullptr : Own, nullptr,
-                 IsNamed ? Recipe::Kind::Host : Recipe::Kind::OptionalHost});
+                 IsNamed && !CommandLine.SkipsUnrelated
+                     ? Recipe::Kind::Host
+                     : Recipe::Kind::OptionalHost});
 }
 
 void Workspace::addFile(const std::string &File, bool IsNamed,
@@ -192,9 +215,14 @@ void Workspace::addFile(const std::string &File, bool IsNamed,
     auto Own = make_filter_range(Holders->second, [&](const Recipe &Plan) {
       return identityOf(Plan.File) == identityOf(File);
     });
-    return CommandLine.PrefersOwnProgram && !Own.empty()
-               ? Chosen.insert_range(Own)
-               : Chosen.insert_range(Holders->second);
+    if (CommandLine.PrefersOwnProgram && !Own.empty())
+      return Chosen.insert_range(Own);
+    Chosen.insert_range(Holders->second);
+    // A host file has more to it than the strings that are listed.
+    if (!Project.isExcluded(File) &&
+        is_contained({Holding::Calls, Holding::Strings}, holdingOf(File)))
+      addHost(File, IsNamed, Chosen);
+    return;
   }
   if (Project.isExcluded(File)) {
     if (IsNamed)
@@ -204,10 +232,21 @@ void Workspace::addFile(const std::string &File, bool IsNamed,
                displayPath(Project.excluderOf(File)->Path) + " excludes it"});
     return;
   }
-  if (isHostFile(File))
+  StringSyntax Syntax = stringSyntaxOf(File);
+  if (Syntax == StringSyntax::Unread)
+    return refuse(
+        File,
+        formatv("{0}: strings are read only in C, C++, Python and Rust; for "
+                "this language, use 'clcheck record'",
+                displayPath(File)));
+  if (isHostFile(File) || Syntax == StringSyntax::Python ||
+      Syntax == StringSyntax::Rust)
     return addHost(File, IsNamed, Chosen);
   if (std::vector<Recipe> Includers = includersOf(File); !Includers.empty()) {
-    Result.Included.push_back(File);
+    // A header that an #if keeps from every kernel may be the host's alone.
+    if (!CommandLine.SkipsUnrelated || isKernelFile(File) ||
+        sys::path::extension(File).lower() == ".clh")
+      Result.Included.push_back(File);
     if (IsNamed && isKernelFile(File))
       Result.Notices.push_back(formatv("{0} is checked as a part of {1}",
                                        displayPath(File),
@@ -218,6 +257,8 @@ void Workspace::addFile(const std::string &File, bool IsNamed,
         Chosen.insert(Plan);
     return;
   }
+  if (holdingOf(File) == Holding::Strings)
+    return addHost(File, IsNamed, Chosen);
   if (is_contained({".h", ".hpp", ".clh"}, sys::path::extension(File).lower()))
     Result.Notices.push_back(
         displayPath(File) +
@@ -257,6 +298,12 @@ void Workspace::addFolder(const std::string &Folder,
       }
     }
   }
+  // A folder of headers alone stands for the kernels that include them.
+  if (Found.Files.empty() && !HasListed)
+    Found.Files =
+        walkFolder(Folder, Depth::Tree, [&](StringRef File) {
+          return isHeaderFile(File) && !includersOf(File.str()).empty();
+        }).Files;
   if (Found.Files.empty() && !HasListed)
     Result.Troubles.push_back("there is no OpenCL file in " +
                               displayPath(Folder));
@@ -280,7 +327,8 @@ Selection Workspace::select(ArrayRef<std::string> Names) {
       Path = folderOf(Path);
     if (sys::fs::is_directory(Path))
       addFolder(Path, Files, Listed);
-    else if (Named.insert(Path).second)
+    else if (Named.insert(Path).second &&
+             (!CommandLine.SkipsUnrelated || concernsKernels(Path)))
       Files.push_back(Path);
   }
   if (Files.size() > 1)
@@ -322,8 +370,8 @@ Selection Workspace::selectAlone(ArrayRef<std::string> Files) {
   return finish(Chosen);
 }
 
-Expected<std::string> Workspace::read(const std::string &File) const {
-  auto *Decode = isHostFile(File) ? decodeText : decodeSource;
+Expected<std::string> Workspace::read(const std::string &File,
+                                      std::string (*Decode)(StringRef)) const {
   if (const std::string *Text = unsavedText(Unsaved, File))
     return Decode(*Text);
   Expected<std::string> Bytes = readSourceBytes(File);
@@ -336,24 +384,60 @@ Expected<std::string> Workspace::read(const std::string &File) const {
   return Decode(*Bytes);
 }
 
+Expected<const std::pair<Program, HostStrings> &>
+Workspace::readStrings(const std::string &File) {
+  if (auto Known = Strings.find(File); Known != Strings.end())
+    return Known->second;
+  Expected<std::string> Text = read(File, decodeSource);
+  if (!Text)
+    return Text.takeError();
+  auto &[Source, Found] = Strings[File];
+  Source = {File, std::move(*Text), Unsaved};
+  if (is_contained({StringSyntax::C, StringSyntax::Python, StringSyntax::Rust},
+                   stringSyntaxOf(File)))
+    Found = findStrings(Source);
+  return Strings[File];
+}
+
+Error Workspace::addTasks(const Recipe &Plan) {
+  if (std::string Problem = Plan.problem(); !Problem.empty())
+    return failure("{0}", Problem);
+  Expected<std::string> Text = read(
+      Plan.File, Plan.Is == Recipe::Kind::Kernels ? decodeSource : decodeText);
+  if (!Text)
+    return Text.takeError();
+  std::shared_ptr<const Embedding> Within;
+  if (!Plan.joined().empty()) {
+    Expected<Embedding> Joined = joinStrings(
+        Plan.joined(), std::bind_front(&Workspace::readStrings, this));
+    if (!Joined)
+      return failure("{0}:{1}: {2}", displayPath(Plan.Config->Path),
+                     Plan.Listed->Given.From.Line,
+                     toString(Joined.takeError()));
+    if (std::optional<Gap> Open = templateGap(Joined->String.Source)) {
+      Result.Gaps.push_back(std::move(*Open));
+      return Error::success();
+    }
+    Within = std::make_shared<Embedding>(std::move(*Joined));
+  }
+  for (Task &Asked : Plan.tasks(CommandLine)) {
+    Asked.Source.Text = Within ? Within->String.Source.Text : *Text;
+    Asked.Source.Unsaved = Unsaved;
+    Asked.Within = Within;
+    // The text is not that of the file, so it must not go by its name.
+    if (Within)
+      Asked.Source.File +=
+          "#" + splitStringName(Plan.joined().back()).second.str();
+    Result.Tasks.push_back(std::move(Asked));
+  }
+  return Error::success();
+}
+
 Selection Workspace::finish(ArrayRef<Recipe> Chosen) {
   append_range(Result.Troubles, Project.takeTroubles());
-  for (const Recipe &Plan : Chosen) {
-    if (std::string Problem = Plan.problem(); !Problem.empty()) {
-      refuse(Plan.File, Problem);
-      continue;
-    }
-    Expected<std::string> Contents = read(Plan.File);
-    if (!Contents) {
-      refuse(Plan.File, toString(Contents.takeError()));
-      continue;
-    }
-    for (Task &Asked : Plan.tasks(CommandLine)) {
-      Asked.Source.Text = *Contents;
-      Asked.Source.Unsaved = Unsaved;
-      Result.Tasks.push_back(std::move(Asked));
-    }
-  }
+  for (const Recipe &Plan : Chosen)
+    if (Error Failed = addTasks(Plan))
+      refuse(Plan.File, toString(std::move(Failed)));
   nameVariants(Result.Tasks);
   auto IsHost = [](const Task &Asked) { return Asked.Host.has_value(); };
   if (any_of(Result.Tasks, IsHost)) {
@@ -370,7 +454,7 @@ bool Workspace::isExcludedPart(const std::string &File, const Task &Asked) {
   return Config && !Asked.Recorded && File != Asked.Source.File &&
          Config->matches(File, Config->Excluded) &&
          none_of(Config->Programs, [&](const Section &Listed) {
-           return is_contained(Listed.Files, File);
+           return is_contained(Recipe{.Listed = &Listed}.parts(), File);
          });
 }
 

@@ -3,8 +3,10 @@
 
 #include "Core/Gap.h"
 #include "Frontend/Scan/IncludeScan.h"
+#include "Frontend/Strings/FindStrings.h"
 #include "Project/ProjectFiles.h"
 #include "Project/Recipe.h"
+#include "Session/Holding.h"
 #include "llvm/ADT/SetVector.h"
 
 namespace clcheck {
@@ -72,8 +74,11 @@ private:
   /// For those of Files that nothing declares or excludes.
   RecipesByFile indexUndeclared(llvm::ArrayRef<std::string> Files);
   std::vector<Recipe> includersOf(const std::string &File);
+  Holding holdingOf(const std::string &File);
   /// For a file that nobody named. One that cannot be read is a gap.
   bool isWorthChecking(const std::string &File);
+  /// Whether a change to File may be one to a kernel.
+  bool concernsKernels(const std::string &File);
   /// File is not checked, and the run is to end with status 2.
   void refuse(const std::string &File, const std::string &Trouble);
   /// Says why File is checked with no compile command, if one was to be
@@ -83,7 +88,11 @@ private:
   void addFile(const std::string &File, bool IsNamed, Recipes &Chosen);
   void addFolder(const std::string &Folder, std::vector<std::string> &Files,
                  Recipes &Listed);
-  llvm::Expected<std::string> read(const std::string &File) const;
+  llvm::Expected<std::string>
+  read(const std::string &File, std::string (*Decode)(llvm::StringRef)) const;
+  llvm::Expected<const std::pair<Program, HostStrings> &>
+  readStrings(const std::string &File);
+  llvm::Error addTasks(const Recipe &Plan);
   Selection finish(llvm::ArrayRef<Recipe> Chosen);
   const std::string &identityOf(const std::string &File);
 
@@ -98,6 +107,8 @@ private:
   RecipesByFile IncludesInRun;
   std::map<std::string, RecipesByFile> IncludesAround;
   std::map<std::string, std::string> RealPaths;
+  std::map<std::string, Holding> Holdings;
+  std::map<std::string, std::pair<Program, HostStrings>> Strings;
 };
 
 } // namespace clcheck

@@ -16,7 +16,9 @@ static Expected<std::set<std::string>> productsOf(const Options &Given,
   std::string File = pathOfOperand(Name);
   if (sys::fs::is_directory(File))
     return failure("'clcheck compile' takes a file, and {0} is a folder", Name);
-  if (isHostFile(File))
+  if (isHostFile(File) ||
+      is_contained({StringSyntax::Python, StringSyntax::Rust},
+                   stringSyntaxOf(File)))
     return failure(
         "'clcheck compile' takes kernel source, and {0} is host code", Name);
   for (const ProgramReport &Entry : Outcome.Programs)

@@ -157,6 +157,9 @@ static Error apply(const Arg &Given, Options &Result) {
     return Result.CommandLine.Rules.enable(Value);
   case OPT_disable:
     return Result.CommandLine.Rules.disable(Value);
+  case OPT_skip_unrelated:
+    Result.CommandLine.SkipsUnrelated = true;
+    break;
   case OPT_strict:
     return Result.CommandLine.Rules.enable(UndecidedRule);
   case OPT_p:

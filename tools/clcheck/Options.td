@@ -83,6 +83,8 @@ def update_baseline : Flag<["--"], "update-baseline">, Group<project_group>,
   HelpText<"Write this run's findings to the baseline">;
 defm depfile : Valued<"depfile", "TARGET.d", project_group,
   "Write the files that were read as a Make rule">;
+def skip_unrelated : Flag<["--"], "skip-unrelated">, Group<project_group>,
+  HelpText<"Pass over named files that hold no kernel and\nthat no kernel includes, as a hook must">;
 def verbose : Flag<["--"], "verbose">, Group<project_group>,
   HelpText<"Show each file's options, where they are from,\nand every gap">;
 

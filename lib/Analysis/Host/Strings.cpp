@@ -1,5 +1,5 @@
 #include "Analysis/Host/Strings.h"
-#include "Analysis/Host/LiteralText.h"
+#include "Frontend/Strings/LiteralText.h"
 #include "clang/AST/ExprCXX.h"
 
 using namespace clang;
@@ -200,7 +200,9 @@ static void addPrograms(const ApiCall &Create, const HostFacts &Host,
       std::optional<MappedText> Options =
           Strings.text(optionsOf(*Build), Build->In);
       Found.push_back({Next.At, Next.Source, Options ? Options->Text : "",
-                       Options && !HasFallback});
+                       Options && !HasFallback
+                           ? EmbeddedProgram::OptionsAre::Known
+                           : EmbeddedProgram::OptionsAre::Computed});
     }
     if (Found.empty())
       Found.push_back(Next);

@@ -1,10 +1,11 @@
-#ifndef CLCHECK_ANALYSIS_HOST_LITERALTEXT_H
-#define CLCHECK_ANALYSIS_HOST_LITERALTEXT_H
+#ifndef CLCHECK_FRONTEND_STRINGS_LITERALTEXT_H
+#define CLCHECK_FRONTEND_STRINGS_LITERALTEXT_H
 
 #include "Core/TextMap.h"
 
 namespace clang {
 class Preprocessor;
+class SourceLocation;
 class StringLiteral;
 } // namespace clang
 
@@ -14,6 +15,9 @@ namespace clcheck {
 /// raw literals, and in the argument of a macro that turns it into a string.
 MappedText textOf(const clang::StringLiteral &Literal,
                   clang::Preprocessor &Lexed);
+
+/// The same for the one token at a place.
+MappedText textOfToken(clang::SourceLocation At, clang::Preprocessor &Lexed);
 
 } // namespace clcheck
 

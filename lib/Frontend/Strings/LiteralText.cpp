@@ -1,4 +1,4 @@
-#include "Analysis/Host/LiteralText.h"
+#include "Frontend/Strings/LiteralText.h"
 #include "Frontend/Locations.h"
 #include "clang/AST/Expr.h"
 #include "clang/Lex/LiteralSupport.h"
@@ -100,26 +100,29 @@ static void mapWritten(MappedText &Piece, SourceLocation At, StringRef Source,
   }
 }
 
-MappedText textOf(const StringLiteral &Literal, Preprocessor &Lexed) {
+MappedText textOfToken(SourceLocation At, Preprocessor &Lexed) {
   const SourceManager &Sources = Lexed.getSourceManager();
+  SourceLocation Spelled = Sources.getSpellingLoc(At);
+  Token Read;
+  if (Lexed.getRawToken(Spelled, Read) || !tok::isStringLiteral(Read.getKind()))
+    return {};
+  MappedText Piece{StringLiteralParser(Read, Lexed).GetString().str()};
+  if (Sources.isWrittenInScratchSpace(Spelled) ||
+      Sources.isInPredefinedFile(Spelled))
+    mapStringified(Piece, At, Lexed);
+  else
+    mapWritten(Piece, Spelled,
+               {Sources.getCharacterData(Spelled), Read.getLength()},
+               {Sources, Lexed.getLangOpts()});
+  // A terminator that is written out is no part of the source.
+  return Piece.slice(0, Piece.Text.find('\0'));
+}
+
+MappedText textOf(const StringLiteral &Literal, Preprocessor &Lexed) {
   MappedText Whole;
   for (SourceLocation At :
-       llvm::make_range(Literal.tokloc_begin(), Literal.tokloc_end())) {
-    SourceLocation Spelled = Sources.getSpellingLoc(At);
-    Token Read;
-    if (Lexed.getRawToken(Spelled, Read) ||
-        !tok::isStringLiteral(Read.getKind()))
-      break;
-    MappedText Piece{StringLiteralParser(Read, Lexed).GetString().str()};
-    if (Sources.isWrittenInScratchSpace(Spelled) ||
-        Sources.isInPredefinedFile(Spelled))
-      mapStringified(Piece, At, Lexed);
-    else
-      mapWritten(Piece, Spelled,
-                 {Sources.getCharacterData(Spelled), Read.getLength()},
-                 {Sources, Lexed.getLangOpts()});
-    Whole.append(Piece);
-  }
+       llvm::make_range(Literal.tokloc_begin(), Literal.tokloc_end()))
+    Whole.append(textOfToken(At, Lexed));
   // It ends where strlen says.
   Whole.Text = Literal.getString().split('\0').first;
   llvm::erase_if(Whole.Segments, [&](const TextSegment &Next) {

@@ -1,0 +1,86 @@
+#include "Frontend/Scan/KernelHeads.h"
+#include "Frontend/Scan/RawTokens.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
+
+using namespace llvm;
+
+namespace clcheck {
+
+/// Also passes the "inline" and "static" that some compilers take here.
+static ArrayRef<RawToken> afterAttributes(ArrayRef<RawToken> Rest) {
+  // A macro in capitals mostly stands for one.
+  auto IsAttribute = [](const RawToken &Next) {
+    return is_contained({"__attribute__", "__attribute", "inline", "static"},
+                        Next.Text) ||
+           (Next.isName() && none_of(Next.Text, isLower));
+  };
+  while (!Rest.empty() && IsAttribute(Rest.front())) {
+    Rest = Rest.drop_front();
+    for (int Depth = 0; !Rest.empty() && (Depth || Rest.front() == "(");
+         Rest = Rest.drop_front())
+      Depth += (Rest.front() == "(") - (Rest.front() == ")");
+  }
+  return Rest;
+}
+
+std::vector<KernelHead> kernelHeads(StringRef Text) {
+  std::vector<KernelHead> Heads;
+  if (!Text.contains("kernel"))
+    return Heads;
+  std::vector<RawToken> Tokens = rawTokens(Text);
+  SmallVector<StringRef> Callers;
+  for (auto [Index, Next] : enumerate(Tokens)) {
+    const RawToken &Before = Tokens[Index ? Index - 1 : 0];
+    if (Next == "(")
+      Callers.push_back(Before.isName() ? Before.Text : "");
+    else if (Next == ")" && !Callers.empty())
+      Callers.pop_back();
+    if (Next != "kernel" && Next != "__kernel")
+      continue;
+    ArrayRef<RawToken> Rest = ArrayRef(Tokens).drop_front(Index + 1);
+    if (Before != "void") {
+      Rest = afterAttributes(Rest);
+      if (Rest.empty() || Rest.front() != "void")
+        continue;
+      Rest = Rest.drop_front();
+    } else if (Rest.empty() || !Rest.front().isName()) {
+      // A function of the host that is called "kernel".
+      continue;
+    }
+    if (!Rest.empty() && Rest.front() == "__attribute__")
+      Rest = afterAttributes(Rest);
+    bool IsNamed = Rest.size() > 1 && Rest[0].isName() && Rest[1] == "(";
+    Heads.push_back({static_cast<size_t>(Next.Text.data() - Text.data()),
+                     IsNamed ? Rest[0].Text : "",
+                     Callers.empty() ? "" : Callers.back()});
+  }
+  return Heads;
+}
+
+bool mayDefineKernel(StringRef Text) {
+  constexpr StringLiteral Word = "kernel";
+  // Space, "\n", and what ends one literal and begins the next.
+  constexpr StringLiteral Between = " \t\r\n\\nrt\"',+<R()";
+  auto IsInName = [](char Next) { return isAlnum(Next) || Next == '_'; };
+  for (size_t At = Text.find(Word); At != StringRef::npos;
+       At = Text.find(Word, At + 1)) {
+    StringRef Before = Text.take_front(At);
+    StringRef After = Text.drop_front(At + Word.size());
+    bool IsReserved = Before.consume_back("__");
+    if (After.empty() || IsInName(After.front()) ||
+        (!Before.empty() && IsInName(Before.back()) &&
+         !Before.drop_back().ends_with("\\")))
+      continue;
+    if (IsReserved ||
+        (isSpace(After.front()) && Before.rtrim().ends_with("void") &&
+         !After.ltrim().starts_with("(")))
+      return true;
+    After = After.ltrim(Between);
+    if (After.starts_with("void") || After.starts_with("__attribute"))
+      return true;
+  }
+  return false;
+}
+
+} // namespace clcheck

@@ -1,0 +1,550 @@
+#include "Frontend/Strings/Evaluate.h"
+#include "Frontend/Scan/KernelHeads.h"
+#include "Frontend/Strings/Templates.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringMap.h"
+#include "llvm/Support/Regex.h"
+#include "llvm/Support/SaveAndRestore.h"
+
+using namespace llvm;
+
+namespace clcheck {
+
+using Entry = StringPool::Entry;
+
+namespace {
+
+struct Value {
+  enum class Kind : uint8_t {
+    Unknown,
+    String,
+    Number,
+    /// A list, a dictionary or a call's arguments.
+    Items,
+    /// Python's locals().
+    Variables,
+    /// PyOpenCL's Program, of which Text is the source.
+    Program,
+  };
+
+  Kind Is = Kind::Unknown;
+  Entry *Text = nullptr;
+  std::vector<Value> Items;
+  /// As an item of another: its key, or else its position.
+  std::string Key;
+  /// Where the expression begins.
+  Location At;
+
+  bool isString() const { return Is == Kind::String; }
+  Value item(StringRef Wanted) const {
+    auto Found =
+        find_if(Items, [&](const Value &Next) { return Next.Key == Wanted; });
+    return Found == Items.end() ? Value() : *Found;
+  }
+};
+
+using Kind = Value::Kind;
+
+class Evaluator {
+public:
+  Evaluator(ArrayRef<HostToken> Tokens, StringSyntax Syntax, StringPool &Pool)
+      : Rest(Tokens), Syntax(Syntax), Pool(Pool) {}
+
+  void run();
+
+private:
+  const HostToken &peek(size_t Ahead = 0) const {
+    static const HostToken End = HostToken::punctuation(";");
+    return Ahead < Rest.size() ? Rest[Ahead] : End;
+  }
+  void skip(size_t Count = 1) {
+    Rest = Rest.drop_front(std::min(Count, Rest.size()));
+  }
+  bool take(StringRef Spelling) {
+    bool IsNext = peek() == Spelling;
+    skip(IsNext);
+    return IsNext;
+  }
+  bool endsExpression() const {
+    return is_contained({";", ",", ")", "]", "}"}, peek().spelling());
+  }
+
+  Value *lookUp(StringRef Name);
+  void forget(StringRef Name);
+  void assign(StringRef Name, Value New, bool IsDeclared);
+  void append(StringRef Name, const Value &More);
+  void openBlock(ArrayRef<HostToken> Head);
+  void statement();
+  bool assignment(bool IsDeclared);
+
+  Value wholeExpression();
+  Value expression();
+  Value operand();
+  Value primary();
+  Value named();
+  Value items(StringRef Closer);
+  Value call(StringRef Function, const Value &Arguments);
+  Value method(const Value &Object, StringRef Name, const Value &Arguments);
+
+  static Value string(Entry *Text) { return {Kind::String, Text}; }
+  std::optional<MappedText> textOf(const Value &Given) const;
+  Entry *entryOf(const Value &Given);
+  Value join(const Value &List, const Value &Separator);
+  Value fill(const Value &Template, FieldSyntax Fields, const Value &Arguments);
+
+  ArrayRef<HostToken> Rest;
+  StringSyntax Syntax;
+  StringPool &Pool;
+  SmallVector<StringMap<Value>> Scopes = {{}};
+  /// The statement runs only under a condition, though it is in no block.
+  bool IsConditional = false;
+  /// What is made here is shown to people, and is no later form of a kernel.
+  bool IsInMessage = false;
+  unsigned Nesting = 0;
+};
+
+} // namespace
+
+std::optional<MappedText> Evaluator::textOf(const Value &Given) const {
+  if (Given.Is != Kind::String && Given.Is != Kind::Number)
+    return std::nullopt;
+  Given.Text->IsUsed |= !IsInMessage;
+  return Given.Text->text();
+}
+
+Entry *Evaluator::entryOf(const Value &Given) {
+  return Given.Is == Kind::String || Given.Is == Kind::Number
+             ? Given.Text
+             : Pool.add(holeAt(Given.At));
+}
+
+Value Evaluator::join(const Value &List, const Value &Separator) {
+  if (List.Is != Kind::Items || IsInMessage)
+    return {};
+  SmallVector<Entry *> Parts;
+  for (const Value &Item : List.Items) {
+    if (!Parts.empty() && Separator.isString())
+      Parts.push_back(Separator.Text);
+    Parts.push_back(entryOf(Item));
+  }
+  return string(Pool.sum(Parts));
+}
+
+Value Evaluator::fill(const Value &Template, FieldSyntax Fields,
+                      const Value &Arguments) {
+  if (!Template.isString() || IsInMessage)
+    return {};
+  Template.Text->IsUsed = true;
+  return string(
+      Pool.add(fillFields(Template.Text->text(), Fields, [&](StringRef Key) {
+        Value Given = Arguments.item(Key);
+        // Rust's format! takes any name that it is not given from around it.
+        if (const Value *Bound = lookUp(Key);
+            Bound && (Arguments.Is == Kind::Variables ||
+                      (Syntax == StringSyntax::Rust && Given.Key.empty())))
+          Given = *Bound;
+        return textOf(Given);
+      })));
+}
+
+Value Evaluator::call(StringRef Function, const Value &Arguments) {
+  Value First = Arguments.item("0");
+  if (is_contained({"dedent", "Template", "from", "new", "str", "string",
+                    "string_view", "to_string", "indoc", "c_str", "move"},
+                   Function) &&
+      Arguments.Items.size() == 1)
+    return First.Is == Kind::Number ? string(First.Text) : First;
+  if (is_contained({"locals", "globals", "vars"}, Function))
+    return {Kind::Variables};
+  if (Function == "dict")
+    return Arguments;
+  if (Function == "concat")
+    return join(Arguments, {});
+  if (Function == "format" || Function == "formatdoc") {
+    Value Others = Arguments;
+    for (Value &Next : Others.Items)
+      if (unsigned Position = 0; to_integer(Next.Key, Position))
+        Next.Key = Position ? utostr(Position - 1) : "";
+    return fill(First, FieldSyntax::Braces, Others);
+  }
+  if (Value Source = Arguments.item("1"); Syntax == StringSyntax::Python &&
+                                          Function == "Program" &&
+                                          Source.isString())
+    return {Kind::Program, Source.Text};
+  return {};
+}
+
+Value Evaluator::method(const Value &Object, StringRef Name,
+                        const Value &Arguments) {
+  Value First = Arguments.item("0");
+  if (Object.Is == Kind::Program && Name == "build") {
+    Value Options =
+        First.Is == Kind::Unknown ? Arguments.item("options") : First;
+    if (Options.Is == Kind::Items)
+      Options = join(Options, string(Pool.add({" "})));
+    std::optional<MappedText> Text =
+        Arguments.Items.empty() ? MappedText() : textOf(Options);
+    Object.Text->Builds.push_back(Text && !StringRef(Text->Text).contains(Hole)
+                                      ? std::optional(Text->Text)
+                                      : std::nullopt);
+    return {};
+  }
+  if (Object.Is == Kind::Items && (Name == "join" || Name == "concat"))
+    return join(Object, First);
+  if (!Object.isString())
+    return Object.Is == Kind::Unknown && Name != "format"
+               ? call(Name, Arguments)
+               : Value();
+  if (Name == "join")
+    return join(First, Object);
+  if (Name == "format")
+    return fill(Object, FieldSyntax::Braces,
+                First.Is == Kind::Variables ? First : Arguments);
+  if (is_contained({"substitute", "safe_substitute", "render"}, Name))
+    return fill(Object, FieldSyntax::Dollar,
+                First.Is == Kind::Unknown ? Arguments : First);
+  if (Name == "replace" && Arguments.Items.size() == 2 && First.isString() &&
+      First.Text->Size && !IsInMessage) {
+    Object.Text->IsUsed = true;
+    return string(
+        Pool.add(replaceAll(Object.Text->text(), First.Text->text().Text,
+                            textOf(Arguments.item("1")))));
+  }
+  return is_contained({"as_ref", "as_str", "c_str", "clone", "data", "decode",
+                       "encode", "expect", "into", "lstrip", "rstrip", "str",
+                       "strip", "to_owned", "to_string", "trim", "unwrap"},
+                      Name)
+             ? Object
+             : Value();
+}
+
+/// The opening bracket has been taken.
+Value Evaluator::items(StringRef Closer) {
+  Value List{Kind::Items};
+  for (unsigned Position = 0; !Rest.empty() && !take(Closer);) {
+    bool IsKeyed = (peek().isName() && peek(1) == "=") ||
+                   (peek().isString() && peek(1) == ":");
+    std::string Key = IsKeyed ? peek().Value.Text : utostr(Position++);
+    skip(IsKeyed ? 2 : 0);
+    // A variable whose address is passed may be changed.
+    if (Syntax == StringSyntax::C && peek() == "&")
+      if (const Value *Bound = lookUp(peek(1).spelling());
+          Bound && Bound->Is == Kind::Number)
+        forget(peek(1).spelling());
+    List.Items.emplace_back(wholeExpression()).Key = Key;
+    // A bracket that does not match comes of an #if.
+    if (!take(",") && !take(";") && peek() != Closer)
+      break;
+  }
+  return List;
+}
+
+static bool showsMessage(StringRef Function) {
+  static const Regex Words(
+      "print|^log|^(debug|info|warn|warning|panic|assert.*)$|error|exception",
+      Regex::IgnoreCase);
+  return Words.match(Function);
+}
+
+Value Evaluator::named() {
+  while (peek(1) == "::" && peek(2).isName())
+    skip(2);
+  StringRef Name = peek().spelling();
+  skip();
+  if (peek() == "!" && is_contained({"(", "["}, peek(1).spelling()))
+    skip();
+  if (Name == "vec" && take("["))
+    return items("]");
+  if (take("(")) {
+    SaveAndRestore Shown(IsInMessage, IsInMessage || showsMessage(Name));
+    return call(Name, items(")"));
+  }
+  if (Name == "endl")
+    return string(Pool.add({"\n"}));
+  const Value *Bound = lookUp(Name);
+  return Bound ? *Bound : Value();
+}
+
+/// An array of C is mostly the lines or the parts of one program. It may also
+/// be several programs, or a table of names and sources.
+static bool isOneSource(const Value &List) {
+  bool HasPart = false;
+  for (const Value &Item : List.Items) {
+    if (!Item.isString())
+      continue;
+    std::string Text = Item.Text->text().Text;
+    StringRef Read = Text;
+    HasPart |= Read.count('{') != Read.count('}') ||
+               (Read.find_first_of(";#") != StringRef::npos &&
+                kernelHeads(Text).empty());
+  }
+  return HasPart;
+}
+
+Value Evaluator::primary() {
+  while (is_contained({"&", "**", "mut", "@"}, peek().spelling()))
+    skip();
+  if (peek().isName())
+    return named();
+  if (endsExpression())
+    return {};
+  const HostToken &First = peek();
+  skip();
+  if (First.Is == HostToken::Kind::Number)
+    return {Kind::Number, Pool.add(First.Value)};
+  if (First.isString()) {
+    Value Literal = string(Pool.add(First.Value));
+    return First.Is == HostToken::Kind::String
+               ? Literal
+               : fill(Literal, FieldSyntax::Braces, {Kind::Variables});
+  }
+  if (First == "[")
+    return items("]");
+  if (First == "{") {
+    Value List = items("}");
+    erase_if(List.Items,
+             [](const auto &Item) { return Item.Is == Kind::Number; });
+    if (List.Items.size() == 1)
+      return List.Items[0];
+    return isOneSource(List) ? join(List, {}) : Value();
+  }
+  if (First != "(")
+    return {};
+  Value List = items(")");
+  return List.Items.size() == 1 && List.Items[0].Key == "0" ? List.Items[0]
+                                                            : List;
+}
+
+Value Evaluator::operand() {
+  constexpr unsigned MostNesting = 200;
+  SaveAndRestore Inner(Nesting, Nesting + 1);
+  Location At = peek().Value.placeOf(0);
+  if (Nesting > MostNesting) {
+    skip();
+    return {};
+  }
+  Value Result = primary();
+  while (true) {
+    if (take("[")) {
+      items("]");
+      Result = {};
+    } else if ((peek() == "." || peek() == "->") && peek(1).isName()) {
+      StringRef Name = peek(1).spelling();
+      skip(2);
+      SaveAndRestore Shown(IsInMessage, IsInMessage || showsMessage(Name));
+      Result = take("(") ? method(Result, Name, items(")")) : Value();
+    } else {
+      break;
+    }
+  }
+  Result.At = std::move(At);
+  return Result;
+}
+
+Value Evaluator::expression() {
+  // In C, only a macro can stand next to a literal.
+  auto IsAdjacent = [&](const Value &Last) {
+    if (peek().isString())
+      return Last.isString() || Syntax == StringSyntax::C;
+    return Syntax == StringSyntax::C && Last.isString() &&
+           (peek().isName() || peek().Is == HostToken::Kind::Unknown);
+  };
+  auto Term = [&] {
+    Value Parts{Kind::Items};
+    do
+      Parts.Items.push_back(operand());
+    while (IsAdjacent(Parts.Items.back()));
+    Value Result = Parts.Items.size() == 1 ? Parts.Items[0] : join(Parts, {});
+    // A method of the last of Python's adjacent literals is one of all.
+    while (is_contained({"%", "*", "/", "-"}, peek().spelling())) {
+      bool Fills = peek() == "%";
+      skip();
+      Value Given = operand();
+      if (Given.Is != Kind::Items && Given.Is != Kind::Variables) {
+        Given.Key = "0";
+        Given = {.Is = Kind::Items, .Items = {Given}};
+      }
+      Location At = Result.At;
+      Result = Fills ? fill(Result, FieldSyntax::Percent, Given) : Value();
+      Result.At = At;
+    }
+    return Result;
+  };
+  Value Sum{Kind::Items};
+  do
+    Sum.Items.push_back(Term());
+  while (take("+") || take("<<"));
+  if (Sum.Items.size() == 1)
+    return Sum.Items[0];
+  return any_of(Sum.Items, std::mem_fn(&Value::isString)) ? join(Sum, {})
+                                                          : Value();
+}
+
+/// One with an operator that is not followed, such as "a ? b : c", is unknown.
+Value Evaluator::wholeExpression() {
+  Value Result = expression();
+  Location At = Result.At;
+  for (; !endsExpression() && !(peek() == "{" && !Nesting);
+       Result = {.At = At}) {
+    // Neither "else" nor a cast is a macro.
+    skip(peek().isName() && peek(1).isString());
+    expression();
+  }
+  return Result;
+}
+
+Value *Evaluator::lookUp(StringRef Name) {
+  for (StringMap<Value> &Scope : reverse(Scopes))
+    if (auto Found = Scope.find(Name); Found != Scope.end())
+      return &Found->second;
+  return nullptr;
+}
+
+void Evaluator::forget(StringRef Name) {
+  for (StringMap<Value> &Scope : Scopes)
+    if (auto Found = Scope.find(Name); Found != Scope.end())
+      Found->second = {};
+}
+
+/// After the block, an outer variable may have either value.
+void Evaluator::assign(StringRef Name, Value New, bool IsDeclared) {
+  if (Value *Old = lookUp(Name);
+      Old && Old->Text && Old->Text->IsUsed && Old->Text->Name == Name)
+    Old->Text->Name.clear();
+  if (New.isString() && New.Text->Name.empty())
+    New.Text->Name = Name;
+  if (!IsDeclared)
+    forget(Name);
+  Scopes.back()[Name] = IsConditional ? Value() : std::move(New);
+}
+
+/// After the block, an outer variable has a hole in place of what was added.
+void Evaluator::append(StringRef Name, const Value &More) {
+  Value *Bound = lookUp(Name);
+  if (!More.isString() && !(Bound && Bound->isString()))
+    return forget(Name);
+  Value Old = Bound ? *Bound : Value{.At = More.At};
+  auto Extended = [&](const Value &By) {
+    Entry *Sum = Pool.sum({entryOf(Old), entryOf(By)});
+    Sum->Name = Name;
+    return string(Sum);
+  };
+  if (Old.Text && Old.Text->Name == Name)
+    Old.Text->Name.clear();
+  Value Now = Extended(More);
+  if (Bound && (IsConditional || !Scopes.back().contains(Name)))
+    *Bound = Extended({.At = More.At});
+  if (!IsConditional)
+    Scopes.back()[Name] = Now;
+}
+
+bool Evaluator::assignment(bool IsDeclared) {
+  StringRef Name = peek().spelling();
+  size_t Length = 1;
+  // C's "text[]", and the type that Rust and Python put after the name.
+  if (peek(1) == "[" && IsDeclared)
+    Length = peek(2) == "]" ? 3 : 4;
+  else if (peek(1) == ":" && Syntax != StringSyntax::C)
+    while (!is_contained({"=", ";", "{", "(", ","}, peek(Length).spelling()))
+      ++Length;
+  StringRef Operator = peek(Length).spelling();
+  if (Operator == "=" ||
+      (Operator == "(" && IsDeclared && peek(2).isString()) ||
+      (Operator == "{" && IsDeclared && peek(2).isString())) {
+    skip(Length + (Operator == "="));
+    assign(Name, wholeExpression(), IsDeclared);
+    return true;
+  }
+  if (Operator == "+=" || Operator == "<<") {
+    skip(Length + 1);
+    SaveAndRestore Shown(IsInMessage,
+                         is_contained({"cout", "cerr", "clog"}, Name));
+    Value More = wholeExpression();
+    if (!IsInMessage)
+      append(Name, More);
+    return true;
+  }
+  if (Operator == "." && peek(3) == "(" &&
+      is_contained({"append", "push", "push_back", "push_str"},
+                   peek(2).spelling())) {
+    skip(4);
+    Value More = items(")").item("0");
+    Value *Bound = lookUp(Name);
+    if (!Bound || Bound->Is != Kind::Items) {
+      if (Bound && Bound->isString())
+        append(Name, More);
+      return true;
+    }
+    bool IsCertain = !IsConditional && Scopes.back().contains(Name);
+    Bound->Items.push_back(IsCertain ? More : Value{.At = More.At});
+    return true;
+  }
+  if (is_contained(
+          {"++", "--", "-=", "*=", "/=", "%=", "|=", "&=", "<<=", ">>=", ","},
+          Operator))
+    forget(Name);
+  return false;
+}
+
+/// Parameters and loop variables hide what has their names.
+void Evaluator::openBlock(ArrayRef<HostToken> Head) {
+  Scopes.emplace_back();
+  if (Head.empty() || is_contained({"if", "elif", "else", "switch", "while"},
+                                   Head[0].spelling()))
+    return;
+  for (auto [Name, Next] : zip(Head, Head.drop_front())) {
+    if (Name.isName() &&
+        is_contained({",", ")", "=", ":", "[", "in"}, Next.spelling()))
+      Scopes.back()[Name.spelling()] = {};
+    if (Next == "in")
+      break;
+  }
+}
+
+void Evaluator::statement() {
+  ArrayRef<HostToken> Start = Rest;
+  IsConditional = is_contained({"if", "elif", "else", "for", "while", "case"},
+                               peek().spelling());
+  // A string that stands alone in Python is documentation.
+  if (Syntax == StringSyntax::Python && peek().isString() &&
+      (peek(1) == ";" || peek(1) == "}"))
+    skip();
+  while (!is_contained({";", "{", "}"}, peek().spelling())) {
+    ArrayRef<HostToken> Before = Start.drop_back(Rest.size());
+    if (peek().isName() && peek(1) == "::") {
+      // It is in the place of the name that it qualifies.
+      skip(2);
+      continue;
+    }
+    StringRef Last = Before.empty() ? "" : Before.back().spelling();
+    bool IsDeclared =
+        Syntax != StringSyntax::Python && !IsConditional && !Before.empty() &&
+        (Before.back().isName() || is_contained({"*", "&", ">", "::"}, Last));
+    if (peek().isName() && Last != "." && assignment(IsDeclared))
+      continue;
+    size_t Left = Rest.size();
+    // A type, or a word such as "return".
+    if (!peek().isName() ||
+        is_contained({"(", ".", "!", "+", "%", "<<"}, peek(1).spelling()))
+      if (peek() != "*" && peek() != "&" && peek() != "return")
+        expression();
+    skip(Rest.size() == Left);
+  }
+  if (peek() == "{")
+    openBlock(Start.drop_back(Rest.size()));
+  else if (peek() == "}" && Scopes.size() > 1)
+    Scopes.pop_back();
+  skip();
+}
+
+void Evaluator::run() {
+  while (!Rest.empty())
+    statement();
+}
+
+void evaluate(ArrayRef<HostToken> Tokens, StringSyntax Syntax,
+              StringPool &Into) {
+  Evaluator(Tokens, Syntax, Into).run();
+}
+
+} // namespace clcheck
