@@ -14,6 +14,9 @@ using Kind = MissingName::Kind;
 StringRef MissingName::description() const {
   switch (Is) {
   case Kind::Number:
+  case Kind::Dividend:
+  case Kind::Label:
+  case Kind::Index:
   case Kind::Length:
     return "a number";
   case Kind::Elements:
@@ -90,8 +93,23 @@ static Kind kindAt(ArrayRef<RawToken> Tokens, size_t Index) {
     return Kind::Type;
   if (At(-1) == "{" && At(1) == "}")
     return Kind::Elements;
-  return At(-1) == "[" && At(-2).isName() && !mayPrecedeValue(At(-3))
-             ? Kind::Length
+  if (At(-1) == "[") {
+    // Back to the name, over the earlier dimensions.
+    int Name = -2;
+    while (At(Name) == "]")
+      for (int Depth = 0; !At(Name).Text.empty();)
+        if (Depth += (At(Name) == "]") - (At(Name) == "["); --Name, !Depth)
+          break;
+    if (At(Name).isName() && !mayPrecedeValue(At(Name - 1)))
+      return Kind::Length;
+  }
+  if ((At(-1) == "[" && At(1) == "]") ||
+      (At(-1) == "(" && At(1) == ")" && At(-2).Text.starts_with("get_")))
+    return Kind::Index;
+  if (At(-1) == "case")
+    return Kind::Label;
+  return (At(1) == "/" || At(1) == ">>") && At(2).Is == RawToken::Kind::Number
+             ? Kind::Dividend
              : Kind::Number;
 }
 

@@ -10,6 +10,12 @@ struct MissingName {
   /// What its uses make it seem.
   enum class Kind : uint8_t {
     Number,
+    /// It is divided by a constant, or shifted down.
+    Dividend,
+    /// Of a case.
+    Label,
+    /// All of a subscript, or a dimension for a work-item function.
+    Index,
     /// Of an array.
     Length,
     /// All that stands in an initialiser's braces.

@@ -1,19 +1,14 @@
 #include "Init/FindSetups.h"
 #include "Analysis/Source/LeftOutKernels.h"
 #include "Analysis/Source/SourceFacts.h"
-#include "Core/Rule.h"
 #include "Device/ProfileFile.h"
 #include "Frontend/Salvage.h"
 #include "Init/Repair.h"
 #include "Lint/CompilerFindings.h"
-#include "Lint/Lint.h"
-#include <chrono>
 
 using namespace llvm;
 
 namespace clcheck {
-
-using Clock = std::chrono::steady_clock;
 
 /// Not those of its fragments, which have setups of their own.
 static std::vector<std::string> kernelsOf(ParsedProgram &Parsed,
@@ -44,59 +39,6 @@ static Setup conclude(const Attempt &Done) {
   if (std::unique_ptr<ParsedProgram> Rest = salvage(*Done.Parsed))
     Result.Analysed = kernelsOf(*Rest, Result);
   return Result;
-}
-
-/// Empty if it does not compile.
-static std::optional<size_t> faultsUnder(const Setup &Tried,
-                                         const Repairer &Builder) {
-  auto [Built, Device] = Builder.programOf(Tried);
-  Task Asked{.Source = std::move(Built)};
-  RuleChanges Only;
-  cantFail(Only.keepOnly("correctness"));
-  Asked.Checks.Rules.apply(Only);
-  LintResult Result = lint(Asked, Device, {}).Result;
-  if (Result.HasCompileErrors || !Result.Trouble.empty())
-    return std::nullopt;
-  return Result.Findings.size();
-}
-
-/// A tile that is too small, or a count of 1, makes faults that the host never
-/// sees. Sizes mostly belong together, so they are first changed all at once.
-static Setup withFewestFaults(Setup Best, const Repairer &Builder,
-                              Clock::time_point Deadline) {
-  constexpr unsigned MostTrials = 14;
-  auto IsOpen = [](const MacroChoice &Next) {
-    return Next.Is == MacroChoice::Source::Guess && !Next.Value.empty() &&
-           isDigit(Next.Value[0]);
-  };
-  std::optional<size_t> Faults =
-      any_of(Best.Macros, IsOpen) && Clock::now() < Deadline
-          ? faultsUnder(Best, Builder)
-          : std::nullopt;
-  unsigned Trials = 0;
-  auto Try = [&](function_ref<bool(const MacroChoice &)> IsChanged,
-                 size_t Rank) {
-    Setup Next = Best;
-    for (MacroChoice &Macro : Next.Macros)
-      if (IsOpen(Macro) && IsChanged(Macro) && Rank < Macro.Alternatives.size())
-        Macro.Value = Macro.Alternatives[Rank];
-    if (Faults.value_or(0) == 0 || Next.options() == Best.options() ||
-        ++Trials > MostTrials || Clock::now() > Deadline)
-      return;
-    if (std::optional<size_t> Now = faultsUnder(Next, Builder);
-        Now && Now < Faults) {
-      Best = std::move(Next);
-      Faults = Now;
-    }
-  };
-  for (size_t Rank : {1, 3})
-    Try([](const MacroChoice &Next) { return Next.Alternatives[0] != "1"; },
-        Rank);
-  for (size_t Rank : {1, 2, 3, 4, 5, 6})
-    for (const MacroChoice &Macro : std::vector(Best.Macros))
-      Try([&](const MacroChoice &Next) { return Next.Name == Macro.Name; },
-          Rank);
-  return Best;
 }
 
 /// A real device that has the extensions tells more than a list of them.
@@ -170,16 +112,6 @@ std::vector<Setup> findSetups(const ProjectIndex &Project, StringRef Root,
     }
     Next.Unanalysed = Unanalysed;
   }
-  return All;
-}
-
-std::vector<Setup> tuneGuesses(const ProjectIndex &Project, StringRef Root,
-                               std::vector<Setup> All) {
-  Repairer Builder(Project, Root.str());
-  Clock::time_point Deadline = Clock::now() + std::chrono::milliseconds(1500);
-  for (Setup &Next : All)
-    if (Next.Problem.empty())
-      Next = withFewestFaults(Next, Builder, Deadline);
   return All;
 }
 

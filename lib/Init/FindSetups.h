@@ -11,11 +11,6 @@ namespace clcheck {
 std::vector<Setup> findSetups(const ProjectIndex &Project, llvm::StringRef Root,
                               const std::string &File);
 
-/// Changes the numbers that are guessed to those under which the kernels have
-/// the fewest faults. It starts no trial after the first second or two.
-std::vector<Setup> tuneGuesses(const ProjectIndex &Project,
-                               llvm::StringRef Root, std::vector<Setup> All);
-
 } // namespace clcheck
 
 #endif

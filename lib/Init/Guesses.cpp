@@ -14,26 +14,51 @@ static bool matches(StringRef Name, StringRef Pattern) {
 }
 
 static Values typesFor(StringRef Name) {
+  // Hosts often name the macro after what it stands for, as in "uchar_t".
+  static const Regex Builtin("^(u?(char|short|int|long)|float)[0-9]*");
+  if (SmallVector<StringRef, 3> Parts; Builtin.match(Name, &Parts))
+    return {Parts[0].str(), "float", "int", "float4", "int4"};
   StringRef Lanes = Name.substr(Name.find_last_not_of("0123456789") + 1);
   if (is_contained({"2", "3", "4", "8", "16"}, Lanes))
     return {("float" + Lanes).str(), "float", ("int" + Lanes).str(), "int"};
+  if (matches(Name, "dim|idx|index|size|count|offset|key"))
+    return {"int", "float", "uchar", "int4"};
   return {"float", "int", "uchar", "float4", "float2", "int4"};
 }
 
-static Values numbersFor(StringRef Name, bool IsLength) {
+/// XX, YDIM and AXIS_Z tell which dimension they are.
+static Values indicesFor(StringRef Name) {
+  if (matches(Name, "^y|_y$"))
+    return {"1", "0", "2"};
+  if (matches(Name, "^z|_z$"))
+    return {"2", "1", "0"};
+  return {"0", "1", "2"};
+}
+
+static Values numbersFor(StringRef Name, Kind Use) {
   if (matches(Name, "warp|wave|simd|sub_?group"))
     return {"32", "64", "16", "8", "1"};
-  if (matches(Name, "(^|_)(pad|offset|idx|index)|idx$"))
+  if (Use != Kind::Length &&
+      matches(Name, "(^|_)(pad|offset|idx|index|zero|init)|idx$"))
     return {"0", "1", "2"};
+  if (matches(Name, "^n?_?dims?$"))
+    return {"3", "2", "1", "4"};
+  if (matches(Name, "^(is|use|has|same)_"))
+    return {"1", "0"};
+  // The bytes of one element.
+  if (matches(Name, "^(p|t|src|dst|elem|pix|pixel|type)_?(sz|size)$"))
+    return {"4", "1", "16", "8", "2"};
   if (matches(Name, "per|radius|stride|step|^.{0,3}cn$|chan"))
     return {"1", "2", "4", "3", "16"};
-  if (IsLength ||
+  if (Use == Kind::Dividend)
+    return {"64", "128", "256", "32", "16", "4"};
+  if (Use == Kind::Length ||
       matches(Name, "size|dim|wg|group|block|blk|tile|width|bins|len"))
     return {"16", "64", "32", "256", "8", "4", "1"};
   return {"1", "4", "16", "64", "2", "3"};
 }
 
-static Values guessesFor(const MissingName &Missing) {
+static Values guessesFor(const MissingName &Missing, size_t Position) {
   // These are a vendor's, and no host defines them.
   if (matches(Missing.Name,
               "^(amd|arm|intel|qcom|clk?)_|^__builtin|"
@@ -41,11 +66,16 @@ static Values guessesFor(const MissingName &Missing) {
     return {};
   switch (Missing.Is) {
   case Kind::Number:
+  case Kind::Dividend:
   case Kind::Length:
-    return numbersFor(Missing.Name, Missing.Is == Kind::Length);
+    return numbersFor(Missing.Name, Missing.Is);
+  case Kind::Label:
+    return {utostr(Position)};
+  case Kind::Index:
+    return indicesFor(Missing.Name);
   case Kind::Elements:
     // Long enough for any filter's taps.
-    return {"[63]=1", "1"};
+    return {"[1023]=1", "1"};
   case Kind::Type:
     return typesFor(Missing.Name);
   case Kind::Qualifier:
@@ -57,16 +87,18 @@ static Values guessesFor(const MissingName &Missing) {
     return {"", "convert_float", "convert_int", "convert_float4",
             "convert_int4"};
   case Kind::Function:
+    // What a reduction or an element-wise kernel applies.
+    return matches(Missing.Name, "op$") ? Values{"max"} : Values();
   case Kind::Pasted:
     return {};
   }
   llvm_unreachable("unknown kind of name");
 }
 
-std::optional<MacroChoice> valueFor(const MissingName &Missing,
+std::optional<MacroChoice> valueFor(const MissingName &Missing, size_t Position,
                                     const ProjectIndex &Project,
                                     StringRef File) {
-  Values Guesses = guessesFor(Missing);
+  Values Guesses = guessesFor(Missing, Position);
   bool IsNumber = Missing.Is <= Kind::Length;
   for (const ProjectIndex::Setting &Next :
        Project.settingsOf(Missing.Name, File))
@@ -75,8 +107,10 @@ std::optional<MacroChoice> valueFor(const MissingName &Missing,
                          Next.At, Guesses};
   if (Guesses.empty())
     return std::nullopt;
-  return MacroChoice{
-      .Name = Missing.Name, .Value = Guesses.front(), .Alternatives = Guesses};
+  return MacroChoice{.Name = Missing.Name,
+                     .Value = Guesses.front(),
+                     .Alternatives = Guesses,
+                     .IsLength = Missing.Is == Kind::Length};
 }
 
 } // namespace clcheck

@@ -9,8 +9,9 @@ namespace clcheck {
 
 /// The value that the host passes to File, or else one that suits the name's
 /// uses. Empty where any would change what the kernel does beyond recognition,
-/// as for a function of several arguments.
-std::optional<MacroChoice> valueFor(const MissingName &Missing,
+/// as for most functions of several arguments.
+/// Position sets it apart from the other macros, where values must differ.
+std::optional<MacroChoice> valueFor(const MissingName &Missing, size_t Position,
                                     const ProjectIndex &Project,
                                     llvm::StringRef File);
 

@@ -3,6 +3,7 @@
 #include "Frontend/Strings/FindStrings.h"
 #include "Init/ConfigurationText.h"
 #include "Init/FindSetups.h"
+#include "Init/TuneGuesses.h"
 #include "Project/Configuration.h"
 #include "Session/Embedded.h"
 #include "Session/Holding.h"
@@ -79,6 +80,7 @@ static std::string summaryOf(ArrayRef<Setup> All, StringRef Written,
   std::set<Kernel> Analysed;
   std::set<Kernel> Left;
   std::set<std::string> Guessing;
+  std::set<std::string> Doubtful;
   std::set<std::string> Fragments;
   std::map<std::string, std::string> Problems;
   for (const Setup &Next : All)
@@ -94,6 +96,8 @@ static std::string summaryOf(ArrayRef<Setup> All, StringRef Written,
           return Macro.Is != MacroChoice::Source::Host;
         }))
       Guessing.insert(Next.File);
+    if (Next.HasDoubtfulFaults)
+      Doubtful.insert(printable(displayPath(Next.File)));
     if (!Next.Problem.empty())
       Problems[Next.File] = Next.Problem;
     else if (!Next.Unanalysed.empty())
@@ -113,6 +117,8 @@ static std::string summaryOf(ArrayRef<Setup> All, StringRef Written,
   if (!Guessing.empty())
     Text += formatv("  check the macros marked 'guess', for {0}\n",
                     counted(Guessing.size(), "file"));
+  for (const std::string &File : Doubtful)
+    Text += formatv("  {0}: its findings come and go with the guesses\n", File);
   for (auto [Index, Problem] : enumerate(Problems))
     if (Index < MostShown)
       Text += formatv("  {0}: {1}\n", printable(displayPath(Problem.first)),
@@ -125,24 +131,34 @@ static std::string summaryOf(ArrayRef<Setup> All, StringRef Written,
   return Text;
 }
 
-/// Changes the setups of each file in a process of its own. False if the user
-/// interrupts.
+/// Changes the setups of each file in a process of its own. What it has
+/// reported stays if its time runs out. False if the user interrupts.
 static bool
 improve(MutableArrayRef<std::vector<Setup>> Found, unsigned Jobs,
         std::chrono::seconds TimeLimit,
         function_ref<void(size_t, size_t)> OnProgress,
-        function_ref<std::vector<Setup>(const std::vector<Setup> &)> Change) {
+        function_ref<void(std::vector<Setup> &, function_ref<void()> Report)>
+            Change) {
   std::vector<ChildJob> Work;
   size_t Done = 0;
   for (std::vector<Setup> &OfFile : Found)
     Work.push_back(
-        {[&](int Socket) { wire::send(Socket, wire::encode(Change(OfFile))); },
+        {[&](int Socket) {
+           auto Report = [&] { wire::send(Socket, wire::encode(OfFile)); };
+           Change(OfFile, Report);
+           Report();
+           wire::send(Socket, wire::encode(std::vector<Setup>()));
+         },
          [&](Expected<std::string> Said) {
-           if (Said)
-             OfFile = wire::decode<std::vector<Setup>>(*Said).value_or(OfFile);
-           else if (std::string Ending = toString(Said.takeError());
-                    OfFile.front().Analysed.empty())
-             OfFile.front().Problem = "the search " + Ending;
+           if (!Said) {
+             if (std::string Ending = toString(Said.takeError());
+                 OfFile.front().Analysed.empty())
+               OfFile.front().Problem = "the search " + Ending;
+           } else if (auto Now = wire::decode<std::vector<Setup>>(*Said);
+                      Now && !Now->empty()) {
+             OfFile = std::move(*Now);
+             return true;
+           }
            OnProgress(++Done, Found.size());
            return false;
          }});
@@ -176,14 +192,16 @@ initialize(const std::string &Root, unsigned Jobs,
   Found.reserve(Files.size());
   for (const std::string &File : Files)
     Found.push_back({{.File = File}});
-  // A file that is slow to lint keeps the values that it has.
-  constexpr std::chrono::seconds TuningTime{4};
+  // A file that is slow to lint keeps the values that it has by then.
+  constexpr std::chrono::seconds TuningTime{3};
   if (!improve(Found, Jobs, LintTimeLimit, OnProgress,
-               [&](const std::vector<Setup> &Start) {
-                 return findSetups(Project, Root, Start.front().File);
+               [&](std::vector<Setup> &OfFile, function_ref<void()>) {
+                 OfFile = findSetups(Project, Root, OfFile.front().File);
                }) ||
-      !improve(Found, Jobs, TuningTime, OnProgress,
-               std::bind_front(tuneGuesses, std::cref(Project), Root)))
+      !improve(Found, Jobs, TuningTime + std::chrono::seconds(2), OnProgress,
+               [&](std::vector<Setup> &OfFile, function_ref<void()> Report) {
+                 tuneGuesses(Project, Root, OfFile, TuningTime, Report);
+               }))
     return failure("interrupted");
   std::vector<Setup> All;
   for (const std::vector<Setup> &OfFile : Found)

@@ -90,7 +90,7 @@ Repairer::firstOf(ArrayRef<Setup> Candidates,
         join(concat<const std::string>(ArrayRef(Next.Fragments),
                                        ArrayRef(Next.IncludeFolders)),
              "\n") +
-        "\n" + join(Next.options(), "\n");
+        "\n" + Next.Profile + "\n" + join(Next.options(), "\n");
     if (!ParsesLeft || !Seen.insert(Key).second)
       continue;
     --ParsesLeft;
@@ -156,6 +156,21 @@ Repairer::Step Repairer::addFacility(const Attempt &Now) {
     if (Pragma.Enables && StringRef(Pragma.Name).starts_with("cl_"))
       Add(Pragma.Name);
   return Next.options() == Now.Tried.options() ? Step() : firstOf(Next, isAny);
+}
+
+/// A vendor's compiler defines the name, as NVIDIA's does "asm".
+Repairer::Step Repairer::chooseVendor(const Attempt &Now) {
+  if (!Now.Tried.Profile.empty())
+    return std::nullopt;
+  for (StringRef Name : profileNames())
+    for (Profile Device = cantFail(loadProfile(Name));
+         StringRef Macro : Device.Macros)
+      if (lacks(Now, Macro.split('=').first)) {
+        Setup Next = Now.Tried;
+        Next.Profile = Name;
+        return firstOf(Next, isAny);
+      }
+  return std::nullopt;
 }
 
 Repairer::Step Repairer::avoidErrorDirective(const Attempt &Now) {
@@ -274,7 +289,7 @@ Repairer::Step Repairer::defineMacros(const Attempt &Now) {
   for (const MissingName &Wanted : Now.Missing)
     if (!Next.macro(Wanted.Name))
       if (std::optional<MacroChoice> Chosen =
-              valueFor(Wanted, Project, Next.File))
+              valueFor(Wanted, Next.Macros.size(), Project, Next.File))
         Next.set(std::move(*Chosen));
   return Next.Macros.size() == Now.Tried.Macros.size() ? Step()
                                                        : firstOf(Next, isAny);
@@ -306,8 +321,12 @@ Repairer::Step Repairer::varyValues(const Attempt &Now) {
                .drop_front(std::min(Rank, Macro.Alternatives.size()))
                .take_front(3))
         if (Value != Macro.Value)
-          Candidates.emplace_back(Now.Tried).set(
-              {Macro.Name, Value, Source::Guess, {}, Macro.Alternatives});
+          Candidates.emplace_back(Now.Tried).set({Macro.Name,
+                                                  Value,
+                                                  Source::Guess,
+                                                  {},
+                                                  Macro.Alternatives,
+                                                  Macro.IsLength});
   return firstOf(Candidates, [&](const Attempt &After) {
     return After.Errors < Now.Errors;
   });
@@ -329,11 +348,11 @@ Attempt Repairer::repair(Setup Start) {
   Attempt Now = parse(std::move(Start));
   for (bool Moved = true; Moved && Now.Parsed && Now.Errors;) {
     Moved = false;
-    for (auto Take :
-         {&Repairer::addIncludeFolder, &Repairer::avoidErrorDirective,
-          &Repairer::addFacility, &Repairer::reachDefinition,
-          &Repairer::addFragment, &Repairer::defineMacros,
-          &Repairer::raiseLanguage, &Repairer::varyValues}) {
+    for (auto Take : {&Repairer::addIncludeFolder,
+                      &Repairer::avoidErrorDirective, &Repairer::addFacility,
+                      &Repairer::chooseVendor, &Repairer::reachDefinition,
+                      &Repairer::addFragment, &Repairer::defineMacros,
+                      &Repairer::raiseLanguage, &Repairer::varyValues}) {
       if (Step Next = (this->*Take)(Now)) {
         Now = std::move(*Next);
         Moved = true;

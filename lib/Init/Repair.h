@@ -38,6 +38,7 @@ private:
 
   Step addIncludeFolder(const Attempt &Now);
   Step addFacility(const Attempt &Now);
+  Step chooseVendor(const Attempt &Now);
   Step avoidErrorDirective(const Attempt &Now);
   Step reachDefinition(const Attempt &Now);
   Step addFragment(const Attempt &Now);

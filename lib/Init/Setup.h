@@ -19,8 +19,12 @@ struct MacroChoice {
   Location From;
   /// Other values that are worth a try.
   std::vector<std::string> Alternatives;
+  /// Of an array.
+  bool IsLength = false;
 
-  auto fields() { return std::tie(Name, Value, Is, From, Alternatives); }
+  auto fields() {
+    return std::tie(Name, Value, Is, From, Alternatives, IsLength);
+  }
 };
 
 /// One way to build a file, and what comes of it.
@@ -39,6 +43,8 @@ struct Setup {
   std::vector<std::string> Analysed, Unanalysed;
   /// The first error; empty if there is none.
   std::string Problem;
+  /// Faults are left that come and go with the guesses.
+  bool HasDoubtfulFaults = false;
 
   MacroChoice *macro(llvm::StringRef Name) {
     auto Found = llvm::find_if(
@@ -66,7 +72,8 @@ struct Setup {
   }
   auto fields() {
     return std::tie(File, Fragments, Standard, Profile, Extensions,
-                    IncludeFolders, Macros, Analysed, Unanalysed, Problem);
+                    IncludeFolders, Macros, Analysed, Unanalysed, Problem,
+                    HasDoubtfulFaults);
   }
 };
 

@@ -1,10 +1,12 @@
 #include "Analysis/Source/SourceFacts.h"
 #include "Core/Rule.h"
 #include "Frontend/Lowering.h"
+#include "Support/Text.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/Expr.h"
 #include "clang/Lex/Lexer.h"
+#include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace clang;
@@ -22,15 +24,20 @@ public:
     std::optional<FunctionSet> Called;
     // Where a macro supplies the keyword, that macro is the one fault.
     llvm::DenseSet<SourceLocation> Macros;
+    // So is a file's habit of leaving 'static' out.
+    llvm::MapVector<FileID, SmallVector<const FunctionDecl *>> ByFile;
     for (const FunctionDecl *Function : Source.functions()) {
       if (!lacksDefinition(*Function))
         continue;
       if (!Called)
         Called = reachableFrom(Source.kernels());
-      if (Called->contains(Function) &&
-          Macros.insert(Source.writtenAt(Function->getBeginLoc())).second)
-        report(*Function, Source, Report);
+      SourceLocation Written = Source.writtenAt(Function->getBeginLoc());
+      if (Called->contains(Function) && Macros.insert(Written).second)
+        ByFile[Source.context().getSourceManager().getFileID(Written)]
+            .push_back(Function);
     }
+    for (const auto &Helpers : llvm::make_second_range(ByFile))
+      report(Helpers, Source, Report);
   }
 
 private:
@@ -66,8 +73,9 @@ private:
            });
   }
 
-  static void report(const FunctionDecl &Function, const SourceFacts &Source,
-                     Reporter &Report) {
+  static void report(ArrayRef<const FunctionDecl *> Helpers,
+                     const SourceFacts &Source, Reporter &Report) {
+    const FunctionDecl &Function = *Helpers.front();
     Finding &Found = Report.warn(
         Source.locate(Function.getLocation(), Function.getLocation()),
         "'{0}' is 'inline' without 'static', so it fails to link wherever a "
@@ -75,16 +83,30 @@ private:
         Function.getName());
     Source.noteMacro(Found, Function.getBeginLoc());
     Location At = Found.Notes.empty() ? Found.At : Found.Notes.back().At;
+    std::vector<std::string> Others;
+    for (const FunctionDecl *Next : Helpers.drop_front()) {
+      Others.push_back("'" + Next->getNameAsString() + "'");
+      Found.Anchors.push_back(Source.locate(Next->getLocation()));
+    }
+    if (!Others.empty())
+      Found.note(Found.Anchors.back(), "so {0} {1}",
+                 Others.size() > 1 ? "are" : "is", listed(Others));
     if (Source.languageVersion() < 120) {
       Found.note(At, "remove 'inline'; 'static' needs OpenCL C 1.2");
       return;
     }
+    // A helper that cannot be mended does not hold up the others.
     std::vector<std::optional<Edit>> Edits;
-    for (const FunctionDecl *Declared : Function.redecls())
-      Edits.push_back(
-          canBeMadeStatic(*Declared, Source)
-              ? Source.editor().insertBefore(Declared->getBeginLoc(), "static ")
-              : std::nullopt);
+    for (const FunctionDecl *Helper : Helpers) {
+      std::vector<std::optional<Edit>> Own;
+      for (const FunctionDecl *Declared : Helper->redecls())
+        Own.push_back(canBeMadeStatic(*Declared, Source)
+                          ? Source.editor().insertBefore(
+                                Declared->getBeginLoc(), "static ")
+                          : std::nullopt);
+      if (llvm::all_of(Own, std::mem_fn(&std::optional<Edit>::has_value)))
+        llvm::append_range(Edits, Own);
+    }
     Found.note(At, "write 'static inline'").fix(Safety::Safe, Edits);
   }
 };

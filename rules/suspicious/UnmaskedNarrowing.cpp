@@ -92,6 +92,30 @@ private:
     return !Range.fitsIn(Bits) && (!Range.IsSize || Range.IsStated);
   }
 
+  /// For "x >> 8", x and 8. Anything else is itself, shifted by 0.
+  static std::pair<const Expr *, int64_t> asShift(const Expr &Value,
+                                                  const ASTContext &Context) {
+    const auto *Shift = dyn_cast<BinaryOperator>(Value.IgnoreParenImpCasts());
+    if (Shift && Shift->getOpcode() == BO_Shr && !Shift->isValueDependent())
+      if (auto Count = Shift->getRHS()->getIntegerConstantExpr(Context))
+        return {Shift->getLHS(), Count->getExtValue()};
+    return {&Value, 0};
+  }
+
+  /// In "lo = x; hi = x >> 8", the bits that lo drops are not lost.
+  static bool isSplit(const Expr &Value, unsigned Bits,
+                      const FunctionDecl &Owner) {
+    auto [Whole, Count] = asShift(Value, Owner.getASTContext());
+    bool TakesNext = false;
+    forEachStmt(*Owner.getBody(), [&](const Stmt &Node) {
+      if (const auto *Other = dyn_cast<BinaryOperator>(&Node)) {
+        auto [Shifted, By] = asShift(*Other, Owner.getASTContext());
+        TakesNext |= By == Count + Bits && areAlike(*Shifted, *Whole);
+      }
+    });
+    return TakesNext;
+  }
+
   void checkConversion(const ImplicitCastExpr &Cast, SourceFacts &Source,
                        Reporter &Report) {
     if (Cast.getCastKind() != CK_IntegralCast || Cast.isPartOfExplicitCast() ||
@@ -102,9 +126,11 @@ private:
     const Expr &Value = *Cast.getSubExpr();
     unsigned Bits = Context.getIntWidth(Cast.getType());
     if (Bits >= Context.getIntWidth(Value.getType()) ||
-        !canLoseBits(Value, Bits, Source) ||
-        (Bits == 32 && Source.currentFunction() &&
-         isSizeForIndex(Cast, *Source.currentFunction())))
+        !canLoseBits(Value, Bits, Source))
+      return;
+    if (const FunctionDecl *Owner = Source.currentFunction();
+        Owner && (isSplit(Value, Bits, *Owner) ||
+                  (Bits == 32 && isSizeForIndex(Cast, *Owner))))
       return;
 
     Location At = Source.locate(Value);

@@ -111,8 +111,13 @@ void SkippedCodeReader::readKernel(ArrayRef<Token> Rest) {
       llvm::any_of(Open, [](const Branch &In) { return In.Condition.empty(); }))
     return;
   int Depth = 0;
+  bool IsInDirective = false;
   for (const Token &Next : Head.drop_until(
            [](const Token &Word) { return isWord(Word, "void"); })) {
+    if (Next.isAtStartOfLine())
+      IsInDirective = Next.is(tok::hash);
+    if (IsInDirective)
+      continue;
     Depth += Next.is(tok::l_paren) - Next.is(tok::r_paren);
     if (Depth == 0 && Next.is(tok::raw_identifier) && !isWord(Next, "void") &&
         !isWord(Next, "__attribute__")) {
