@@ -3,6 +3,7 @@
 #include "Frontend/Scan/RawTokens.h"
 #include "Support/Text.h"
 #include "clang/Basic/DiagnosticSema.h"
+#include "clang/Frontend/CompilerInstance.h"
 #include "llvm/ADT/StringMap.h"
 
 using namespace clang;
@@ -113,7 +114,17 @@ static Kind kindAt(ArrayRef<RawToken> Tokens, size_t Index) {
              : Kind::Number;
 }
 
-static void noteUses(StringRef Text, llvm::StringMap<Uses> &Names) {
+/// Token points into one of the program's buffers.
+static bool isSkipped(const RawToken &Token, const ParsedProgram &Parsed) {
+  const SourceManager &Sources = Parsed.compiler().getSourceManager();
+  return llvm::any_of(Parsed.skippedCode(), [&](SourceRange Lines) {
+    return Sources.getCharacterData(Lines.getBegin()) <= Token.Text.data() &&
+           Token.Text.data() < Sources.getCharacterData(Lines.getEnd());
+  });
+}
+
+static void noteUses(StringRef Text, const ParsedProgram &Parsed,
+                     llvm::StringMap<Uses> &Names) {
   std::vector<RawToken> Tokens = rawTokens(Text);
   // The depth of the brackets around each declaration that is still open.
   int Depth = 0;
@@ -147,7 +158,7 @@ static void noteUses(StringRef Text, llvm::StringMap<Uses> &Names) {
     if (Entry == Names.end())
       continue;
     Entry->second.Occurs = true;
-    Entry->second.IsDeclared |= IsDeclarator;
+    Entry->second.IsDeclared |= IsDeclarator && !isSkipped(Next, Parsed);
     if (!IsDeclarator && Before(1) != "define")
       Entry->second.seemsToBe(kindAt(Tokens, Index));
   }
@@ -171,7 +182,7 @@ std::vector<MissingName> findMissingNames(const ParsedProgram &Parsed) {
   if (Missing.empty())
     return Missing;
   for (const auto &[Path, Text] : Parsed.userFiles())
-    noteUses(Text, Names);
+    noteUses(Text, Parsed, Names);
   for (MissingName &Next : Missing)
     Next.Is = Names[Next.Name].Occurs ? Names[Next.Name].Is : Kind::Pasted;
   llvm::erase_if(Missing, [&](const MissingName &Next) {

@@ -108,7 +108,9 @@ std::vector<Setup> findSetups(const ProjectIndex &Project, StringRef Root,
       erase_if(Next.Macros, [](const MacroChoice &Macro) {
         return Macro.Is == MacroChoice::Source::Guess;
       });
+      std::string Obstacle = Next.Problem;
       Next = conclude(Builder.parse(Next));
+      Next.Problem = Obstacle;
     }
     Next.Unanalysed = Unanalysed;
   }

@@ -39,7 +39,8 @@ static Values numbersFor(StringRef Name, Kind Use) {
   if (matches(Name, "warp|wave|simd|sub_?group"))
     return {"32", "64", "16", "8", "1"};
   if (Use != Kind::Length &&
-      matches(Name, "(^|_)(pad|offset|idx|index|zero|init)|idx$"))
+      matches(Name,
+              "(^|_)(pad|offset|idx|index|zero|init|anchor)|idx$|^an[xy]$"))
     return {"0", "1", "2"};
   if (matches(Name, "^n?_?dims?$"))
     return {"3", "2", "1", "4"};
@@ -50,6 +51,13 @@ static Values numbersFor(StringRef Name, Kind Use) {
     return {"4", "1", "16", "8", "2"};
   if (matches(Name, "per|radius|stride|step|^.{0,3}cn$|chan"))
     return {"1", "2", "4", "3", "16"};
+  // Half of a window, which must fit into the whole.
+  if (matches(Name, "half|size2$"))
+    return {"2", "1", "4", "16"};
+  if (matches(Name, "order|degree"))
+    return {"4", "2", "3", "1"};
+  if (matches(Name, "pitch"))
+    return {"1024", "65536", "64", "1"};
   if (Use == Kind::Dividend)
     return {"64", "128", "256", "32", "16", "4"};
   if (Use == Kind::Length ||
@@ -100,8 +108,11 @@ std::optional<MacroChoice> valueFor(const MissingName &Missing, size_t Position,
                                     StringRef File) {
   Values Guesses = guessesFor(Missing, Position);
   bool IsNumber = Missing.Is <= Kind::Length;
-  for (const ProjectIndex::Setting &Next :
-       Project.settingsOf(Missing.Name, File))
+  std::vector<ProjectIndex::Setting> Settings =
+      Project.settingsOf(Missing.Name, File);
+  if (IsNumber && !Settings.empty() && Settings.front().IsFloat)
+    Guesses = {"1.0f"};
+  for (const ProjectIndex::Setting &Next : Settings)
     if (Next.Value && (Next.IsOption || IsNumber))
       return MacroChoice{Missing.Name, *Next.Value, MacroChoice::Source::Host,
                          Next.At, Guesses};

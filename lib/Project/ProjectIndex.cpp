@@ -3,10 +3,15 @@
 #include "Support/Text.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Support/Regex.h"
 
 using namespace llvm;
 
 namespace clcheck {
+
+/// How host code begins a macro for its kernels.
+static constexpr StringLiteral OptionMarks[] = {"-D", "\"#define ",
+                                                "\\n#define "};
 
 static bool isInName(char Next) { return isAlnum(Next) || Next == '_'; }
 
@@ -65,14 +70,23 @@ ProjectIndex::ProjectIndex(StringRef Root, Depth Reach, StringReader StringsOf)
          Folders.contains(std::string_view(sys::path::parent_path(File)))))
       Add(File, expectedToOptional(readSource(File)).value_or(""));
   }
+  std::map<std::string, std::string> WithOptions;
   for (const std::string &File : Files) {
     if (!mayPassOptions(File))
       continue;
     std::string Text = expectedToOptional(readSource(File)).value_or("");
+    if (!Sources.contains(File))
+      readConstants(File, Text);
+    if (any_of(OptionMarks,
+               [&](StringRef Mark) { return StringRef(Text).contains(Mark); }))
+      WithOptions[File] = std::move(Text);
+  }
+  for (const std::string &Name : Used)
+    for (const auto &[At, Written] : Constants.lookup(Name))
+      if (std::optional<std::string> Value = expand(Written, At.File))
+        Settings[Name].push_back({At, Value});
+  for (const auto &[File, Text] : WithOptions) {
     StringRef Read = Text;
-    readConstants(File, Text, Used);
-    if (!Read.contains("-D") && !Read.contains("\"#define"))
-      continue;
     readOptions(File, Text);
     for (auto &[Stem, Naming] : Users)
       if (Read.contains(Stem))
@@ -82,10 +96,9 @@ ProjectIndex::ProjectIndex(StringRef Root, Depth Reach, StringReader StringsOf)
 
 /// Empty unless the text spells it out whole.
 static std::optional<std::string> valueAt(StringRef Rest, bool IsOption) {
+  // With no value, it is a switch, or the host only looks for the option.
   if (IsOption && !Rest.consume_front("="))
-    return Rest.starts_with("%") || Rest.starts_with("{")
-               ? std::nullopt
-               : std::optional<std::string>("1");
+    return std::nullopt;
   StringRef Value = Rest.ltrim(IsOption ? "" : " \t").take_while([](char Next) {
     return isInName(Next) || Next == '.' || Next == '-';
   });
@@ -96,44 +109,90 @@ static std::optional<std::string> valueAt(StringRef Rest, bool IsOption) {
   return Value.str();
 }
 
+/// The constant in `" + std::to_string(NAME)` or `" << NAME`; or empty.
+static StringRef operandAt(StringRef Rest) {
+  static const Regex Operand(
+      R"(^[= ]*" *(\+ *(std::)?(to_string|str)\(|<< *)([A-Za-z_][A-Za-z0-9_]*) *[);<])");
+  constexpr size_t Longest = 120;
+  SmallVector<StringRef, 5> Parts;
+  return Operand.match(Rest.take_front(Longest), &Parts) ? Parts[4] : "";
+}
+
 void ProjectIndex::readOptions(const std::string &File, StringRef Text) {
-  for (StringRef Mark : {"-D", "\"#define "}) {
+  for (StringRef Mark : OptionMarks) {
     bool IsOption = Mark == "-D";
     for (size_t At = Text.find(Mark); At != StringRef::npos;
          At = Text.find(Mark, At + 1)) {
       StringRef Rest = Text.drop_front(At + Mark.size()).ltrim(' ');
       StringRef Name = Rest.take_while(isInName);
-      if (isIdentifier(Name) && !(At && isInName(Text[At - 1])))
-        Settings[Name].push_back(
-            {placeIn(File, Text, At),
-             valueAt(Rest.drop_front(Name.size()), IsOption),
-             /*IsOption=*/true});
+      if (!isIdentifier(Name) || (IsOption && At && isInName(Text[At - 1])))
+        continue;
+      Rest = Rest.drop_front(Name.size());
+      std::optional<std::string> Value = valueAt(Rest, IsOption);
+      Settings[Name].push_back(
+          {placeIn(File, Text, At),
+           Value ? Value : expand(operandAt(Rest), File),
+           /*IsOption=*/true,
+           Regex("^[= ]%[.0-9]*l?[aefg]").match(Rest.take_front(10))});
     }
   }
 }
 
 /// A host often passes a constant under its own name.
-void ProjectIndex::readConstants(
-    const std::string &File, StringRef Text,
-    const std::set<std::string, std::less<>> &Wanted) {
-  for (StringRef Mark : {"#define ", "constexpr "}) {
-    for (size_t At = Text.find(Mark); At != StringRef::npos;
-         At = Text.find(Mark, At + 1)) {
-      StringRef Line =
-          Text.drop_front(At + Mark.size()).take_until([](char Next) {
-            return Next == '\n';
-          });
-      auto [Head, Value] =
-          Line.split("//").first.split(Mark[0] == '#' ? ' ' : '=');
-      StringRef Name = Head.rtrim().rsplit(' ').second.empty()
-                           ? Head.rtrim()
-                           : Head.rtrim().rsplit(' ').second;
-      Value = Value.trim(" \t\r;()");
-      if (!Value.empty() && isDigit(Value[0]) && !Value.contains(' ') &&
-          Wanted.contains(std::string_view(Name)) && !Sources.contains(File))
-        Settings[Name].push_back({placeIn(File, Text, At), Value.str()});
-    }
+void ProjectIndex::readConstants(const std::string &File, StringRef Text) {
+  unsigned Number = 0;
+  for (StringRef Whole : split(Text, '\n')) {
+    ++Number;
+    StringRef Line = Whole.ltrim();
+    unsigned Column = Whole.size() - Line.size() + 1;
+    Line.consume_front("static ");
+    Line.consume_front("inline ");
+    bool IsMacro = Line.consume_front("#define ");
+    if (!IsMacro && !Line.starts_with("constexpr ") &&
+        !(Column == 1 && Line.starts_with("const ")))
+      continue;
+    auto [Head, Value] =
+        Line.split("//").first.ltrim().split(IsMacro ? ' ' : '=');
+    Head = Head.rtrim();
+    StringRef Name = Head.substr(Head.find_last_of(' ') + 1);
+    Value = Value.split("/*").first.trim(" \t\r;");
+    if (isIdentifier(Name) && !Value.empty())
+      Constants[Name].push_back({{File, Number, Column}, Value.str()});
   }
+}
+
+std::optional<std::string>
+ProjectIndex::expand(StringRef Written, StringRef File, unsigned Depth) const {
+  constexpr unsigned MostDepth = 4;
+  std::string Copy = Written.str();
+  std::vector<RawToken> Tokens = rawTokens(Copy);
+  std::string Result;
+  for (const RawToken &Next : Tokens) {
+    if (Next.Is == RawToken::Kind::Number ||
+        is_contained({"+", "-", "*", "/", "%", "<<", ">>", "!=", "(", ")"},
+                     Next.Text)) {
+      Result += Next.Text;
+      continue;
+    }
+    auto Seen = Constants.lookup(Next.Text);
+    erase_if(Seen, [&](const auto &Known) {
+      return Known.first.File != File && !isHeaderFile(Known.first.File);
+    });
+    // Of several, nothing tells which is meant.
+    std::optional<std::string> Value =
+        Seen.size() == 1 && Depth < MostDepth
+            ? expand(Seen[0].second, Seen[0].first.File, Depth + 1)
+            : std::nullopt;
+    if (!Value)
+      return std::nullopt;
+    Result += *Value;
+  }
+  if (Tokens.size() == 3 && Tokens[0] == "(" &&
+      Tokens[1].Is == RawToken::Kind::Number)
+    return Tokens[1].Text.str();
+  if (Tokens.empty())
+    return std::nullopt;
+  return Tokens.size() == 1 ? Result : "(" + Result + ")";
 }
 
 std::vector<ProjectIndex::Setting>

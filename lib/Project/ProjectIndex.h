@@ -21,6 +21,8 @@ public:
     /// Empty if the host computes it.
     std::optional<std::string> Value;
     bool IsOption = false;
+    /// The host prints it with %f or the like.
+    bool IsFloat = false;
   };
   /// A file of kernels, a header that they might use, or a string of the host.
   struct Source {
@@ -48,12 +50,18 @@ public:
 
 private:
   void readOptions(const std::string &File, llvm::StringRef Text);
-  void readConstants(const std::string &File, llvm::StringRef Text,
-                     const std::set<std::string, std::less<>> &Wanted);
+  void readConstants(const std::string &File, llvm::StringRef Text);
+  /// Arithmetic with numbers in place of the host's constants; empty if it is
+  /// anything else.
+  std::optional<std::string> expand(llvm::StringRef Written,
+                                    llvm::StringRef File,
+                                    unsigned Depth = 0) const;
 
   std::set<std::string> Files;
   std::map<std::string, Source> Sources;
   llvm::StringMap<std::vector<Setting>> Settings;
+  /// The host's, with their values as they are written.
+  llvm::StringMap<std::vector<std::pair<Location, std::string>>> Constants;
   /// The host files that name each kernel file or string, by its stem.
   llvm::StringMap<std::set<std::string>> Users;
 };

@@ -89,7 +89,7 @@ private:
       Found.Anchors.push_back(Source.locate(Next->getLocation()));
     }
     if (!Others.empty())
-      Found.note(Found.Anchors.back(), "so {0} {1}",
+      Found.note(Source.locate(Helpers[1]->getLocation()), "so {0} {1}",
                  Others.size() > 1 ? "are" : "is", listed(Others));
     if (Source.languageVersion() < 120) {
       Found.note(At, "remove 'inline'; 'static' needs OpenCL C 1.2");

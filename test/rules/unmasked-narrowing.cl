@@ -89,3 +89,12 @@ kernel void wide_sizes(global float *a, global uint *out, global const ulong *st
   uint place = stored[get_global_id(0)]; // warning: from 'ulong' to 'uint'
   out[place] = state;
 }
+kernel void split_whole(global const uint *in, global uchar *out) {
+  uint word = *in;
+  out[0] = word; out[1] = word >> 8; out[2] = word >> 16; out[3] = word >> 24;
+}
+kernel void split_in_part(global const uint *in, global uchar *out) {
+  uint word = *in;
+  out[0] = word;
+  out[1] = word >> 8; // warning: can lose bits
+}

@@ -96,6 +96,9 @@ private:
   StringSyntax Syntax;
   StringPool &Pool;
   SmallVector<StringMap<Value>> Scopes = {{}};
+  /// How often the file may change each name. A number counts only if that is
+  /// once, since a wrong size would make a false finding.
+  StringMap<unsigned> Changes;
   /// The statement runs only under a condition, though it is in no block.
   bool IsConditional = false;
   /// What is made here is shown to people, and is no later form of a kernel.
@@ -226,11 +229,6 @@ Value Evaluator::items(StringRef Closer) {
                    (peek().isString() && peek(1) == ":");
     std::string Key = IsKeyed ? peek().Value.Text : utostr(Position++);
     skip(IsKeyed ? 2 : 0);
-    // A variable whose address is passed may be changed.
-    if (Syntax == StringSyntax::C && peek() == "&")
-      if (const Value *Bound = lookUp(peek(1).spelling());
-          Bound && Bound->Is == Kind::Number)
-        forget(peek(1).spelling());
     List.Items.emplace_back(wholeExpression()).Key = Key;
     // A bracket that does not match comes of an #if.
     if (!take(",") && !take(";") && peek() != Closer)
@@ -413,6 +411,8 @@ void Evaluator::assign(StringRef Name, Value New, bool IsDeclared) {
     Old->Text->Name.clear();
   if (New.isString() && New.Text->Name.empty())
     New.Text->Name = Name;
+  if (New.Is == Kind::Number && Changes.lookup(Name) > 1)
+    New = {};
   if (!IsDeclared)
     forget(Name);
   Scopes.back()[Name] = IsConditional ? Value() : std::move(New);
@@ -444,7 +444,7 @@ bool Evaluator::assignment(bool IsDeclared) {
   // C's "text[]", and the type that Rust and Python put after the name.
   if (peek(1) == "[" && IsDeclared)
     Length = peek(2) == "]" ? 3 : 4;
-  else if (peek(1) == ":" && Syntax != StringSyntax::C)
+  else if (peek(1) == ":" && Syntax != StringSyntax::C && !IsConditional)
     while (!is_contained({"=", ";", "{", "(", ","}, peek(Length).spelling()))
       ++Length;
   StringRef Operator = peek(Length).spelling();
@@ -479,9 +479,7 @@ bool Evaluator::assignment(bool IsDeclared) {
     Bound->Items.push_back(IsCertain ? More : Value{.At = More.At});
     return true;
   }
-  if (is_contained(
-          {"++", "--", "-=", "*=", "/=", "%=", "|=", "&=", "<<=", ">>=", ","},
-          Operator))
+  if (Operator == ",")
     forget(Name);
   return false;
 }
@@ -503,8 +501,9 @@ void Evaluator::openBlock(ArrayRef<HostToken> Head) {
 
 void Evaluator::statement() {
   ArrayRef<HostToken> Start = Rest;
-  IsConditional = is_contained({"if", "elif", "else", "for", "while", "case"},
-                               peek().spelling());
+  IsConditional = is_contained(
+      {"if", "elif", "else", "for", "while", "case", "try", "except", "with"},
+      peek().spelling());
   // A string that stands alone in Python is documentation.
   if (Syntax == StringSyntax::Python && peek().isString() &&
       (peek(1) == ";" || peek(1) == "}"))
@@ -520,6 +519,8 @@ void Evaluator::statement() {
     bool IsDeclared =
         Syntax != StringSyntax::Python && !IsConditional && !Before.empty() &&
         (Before.back().isName() || is_contained({"*", "&", ">", "::"}, Last));
+    // In Python's "a, b = 1, 2", b does not get the value that follows.
+    IsConditional |= Last == "," && Syntax == StringSyntax::Python;
     if (peek().isName() && Last != "." && assignment(IsDeclared))
       continue;
     size_t Left = Rest.size();
@@ -538,6 +539,19 @@ void Evaluator::statement() {
 }
 
 void Evaluator::run() {
+  for (auto [Index, Name] : enumerate(Rest)) {
+    const HostToken &Before = peek(Index ? Index - 1 : Rest.size());
+    const HostToken &After = peek(Index + 1);
+    bool IsKeyword = Syntax == StringSyntax::Python && After == "=" &&
+                     (Before == "(" || Before == ",");
+    bool IsAssigned = After.spelling().ends_with("=") && !IsKeyword &&
+                      !is_contained({"==", "!=", "<=", ">="}, After.spelling());
+    bool IsStepped = After == "++" || After == "--" ||
+                     is_contained({"++", "--", "&", "mut", ">>", "global"},
+                                  Before.spelling());
+    if (Name.isName())
+      Changes[Name.spelling()] += IsAssigned + IsStepped;
+  }
   while (!Rest.empty())
     statement();
 }
