@@ -3,7 +3,7 @@
   description: Lint OpenCL kernels, and build them on the device.
   entry: clcheck --skip-unrelated
   language: system
-  files: (?i)\.(cl|clcpp|clh|ocl|opencl|h|hh|hpp|hxx|inc|c|cc|cpp|cxx|c\+\+|cu|m|mm|py|rs)$|(^|/)\.clcheck\.yaml$
+  files: (?i)\.(cl|clcpp|clh|ocl|opencl|h|hh|hpp|hxx|inc|c|cc|cpp|cxx|c\+\+|cu|cuh|inl|ipp|m|mm|tpp|py|rs)$|(^|/)\.clcheck\.yaml$
   # clcheck uses all cores itself, and reports a shared header once.
   require_serial: true
 - id: clcheck-lint
@@ -11,5 +11,5 @@
   description: Lint OpenCL kernels, with no device.
   entry: clcheck --skip-unrelated --no-build
   language: system
-  files: (?i)\.(cl|clcpp|clh|ocl|opencl|h|hh|hpp|hxx|inc|c|cc|cpp|cxx|c\+\+|cu|m|mm|py|rs)$|(^|/)\.clcheck\.yaml$
+  files: (?i)\.(cl|clcpp|clh|ocl|opencl|h|hh|hpp|hxx|inc|c|cc|cpp|cxx|c\+\+|cu|cuh|inl|ipp|m|mm|tpp|py|rs)$|(^|/)\.clcheck\.yaml$
   require_serial: true

@@ -27,7 +27,8 @@ StringSyntax stringSyntaxOf(StringRef File) {
   if (isHostFile(File) || isHeaderFile(File))
     return StringSyntax::C;
   return StringSwitch<StringSyntax>(sys::path::extension(File).lower())
-      .Cases({".cu", ".m", ".mm"}, StringSyntax::C)
+      .Cases({".cu", ".cuh", ".inl", ".ipp", ".m", ".mm", ".tpp"},
+             StringSyntax::C)
       .Case(".py", StringSyntax::Python)
       .Case(".rs", StringSyntax::Rust)
       .Cases({".cs",   ".d",  ".f90", ".fs",    ".go",    ".hs", ".ipynb",

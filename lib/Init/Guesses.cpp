@@ -112,10 +112,23 @@ std::optional<MacroChoice> valueFor(const MissingName &Missing, size_t Position,
       Project.settingsOf(Missing.Name, File);
   if (IsNumber && !Settings.empty() && Settings.front().IsFloat)
     Guesses = {"1.0f"};
-  for (const ProjectIndex::Setting &Next : Settings)
-    if (Next.Value && (Next.IsOption || IsNumber))
-      return MacroChoice{Missing.Name, *Next.Value, MacroChoice::Source::Host,
-                         Next.At, Guesses};
+  for (const ProjectIndex::Setting &Next : Settings) {
+    if (!Next.Value || !(Next.IsOption || IsNumber))
+      continue;
+    // A file that also computes the value may mean this one for another kernel.
+    bool IsCertain = none_of(Settings, [&](const ProjectIndex::Setting &Other) {
+      return Next.IsOption && !Other.Value && Other.At.File == Next.At.File;
+    });
+    if (!IsCertain)
+      Guesses.insert(Guesses.begin(), *Next.Value);
+    return MacroChoice{Missing.Name,
+                       *Next.Value,
+                       IsCertain ? MacroChoice::Source::Host
+                                 : MacroChoice::Source::Guess,
+                       Next.At,
+                       Guesses,
+                       Missing.Is == Kind::Length};
+  }
   if (Guesses.empty())
     return std::nullopt;
   return MacroChoice{.Name = Missing.Name,

@@ -251,7 +251,9 @@ Repairer::Step Repairer::addFragment(const Attempt &Now) {
           (File->Parts.MentionsKernel && Definers.size() > MostDefiners))
         continue;
       Offers[File].insert(&Wanted);
-      if (!Defined->IsMacro || !File->Parts.MentionsKernel)
+      // A string of a few macros may be meant for any one of the kernels.
+      if (!Defined->IsMacro || (!File->Parts.MentionsKernel &&
+                                splitStringName(File->Path).second.empty()))
         WithCode.insert(File);
     }
   }

@@ -73,7 +73,7 @@ LintResult lintHost(const Task &HostFile) {
   LintResult Result;
   // A file that only holds strings is spared the need for its headers.
   if (isHostFile(File.File) &&
-      (Strings.Programs.empty() || mentionsApi(File.Text))) {
+      (!mayDefineKernel(File.Text) || mentionsApi(File.Text))) {
     Result = lintCalls(HostFile);
   } else if (Strings.Programs.empty()) {
     Result.Gaps.push_back(

@@ -12,7 +12,8 @@ namespace clcheck {
 using OptionsAre = EmbeddedProgram::OptionsAre;
 
 /// A macro that the source defines only if the options do not; empty if none.
-static StringRef macroWithDefault(const Program &Source) {
+static StringRef macroWithDefault(const Program &Source,
+                                  function_ref<bool(StringRef)> MayBePassed) {
   static const Regex Default(
       "#[ \t]*if(ndef[ \t]+|[ \t]*![ \t]*defined[ \t(]+)"
       "([A-Za-z0-9_]+)[ \t)]*[\r\n][[:space:]]*"
@@ -20,7 +21,8 @@ static StringRef macroWithDefault(const Program &Source) {
   SmallVector<StringRef, 3> Parts;
   for (StringRef Rest = Source.Text; Default.match(Rest, &Parts);
        Rest = Rest.drop_front(Parts[0].end() - Rest.begin()))
-    if (none_of(Source.Options.Macros,
+    if (MayBePassed(Parts[2]) &&
+        none_of(Source.Options.Macros,
                 [&](const Macro &Given) { return Given.Name == Parts[2]; }))
       return Parts[2];
   return "";
@@ -38,28 +40,28 @@ static const Finding *firstError(const LintResult &Linted) {
 static std::string whatMayBeLacking(const CheckedProgram &Checked) {
   const LintResult &Linted = Checked.Linted;
   const Finding *Error = firstError(Linted);
-  switch (Checked.Asked.Within->String.Given) {
-  case OptionsAre::Stated:
+  const Embedding &Within = *Checked.Asked.Within;
+  OptionsAre Given = Within.String.Given;
+  if (Given == OptionsAre::Stated)
     return "";
-  case OptionsAre::Known:
+  if (Given == OptionsAre::Known)
     return Linted.MissingHeader;
-  case OptionsAre::Unseen:
-    // It is taken like a file of kernels, so a slip in its syntax is an error.
-    return Error &&
-                   (!Linted.MissingNames.empty() ||
-                    !Linted.MissingHeader.empty() || !Linted.HasCompileErrors ||
-                    StringRef(Checked.Asked.Source.Text).contains("#error"))
-               ? Error->Message
-               : "";
-  case OptionsAre::Computed:
-    break;
-  }
-  if (Error)
+  // With no build in sight it is taken like a file of kernels, so a slip in its
+  // syntax is an error.
+  bool IsComputed = Given == OptionsAre::Computed;
+  if (Error && (IsComputed || !Linted.MissingNames.empty() ||
+                !Linted.MissingHeader.empty() || !Linted.HasCompileErrors ||
+                StringRef(Checked.Asked.Source.Text).contains("#error")))
     return Error->Message;
-  if (Linted.NeedsLaterLanguage)
+  if (IsComputed && Linted.NeedsLaterLanguage)
     return "it needs a later OpenCL C than 1.2";
-  StringRef Name =
-      Linted.Findings.empty() ? "" : macroWithDefault(Checked.Asked.Source);
+  auto MayBePassed = [&](StringRef Macro) {
+    return IsComputed || Regex(("(-D *|[\"'])" + Macro + "[\"'= ]").str())
+                             .match(Within.HostFile.Text);
+  };
+  StringRef Name = Linted.Findings.empty()
+                       ? ""
+                       : macroWithDefault(Checked.Asked.Source, MayBePassed);
   return Name.empty() ? "" : formatv("'{0}' has only its default", Name).str();
 }
 
@@ -135,7 +137,8 @@ CheckedProgram placeInHost(CheckedProgram Checked) {
                 "state them with -D and -I, or use 'clcheck init' or 'clcheck "
                 "record'",
                 Sign)};
-    if (!IsUnseen || none_of(Linted.Kernels, [](const KernelReport &Kernel) {
+    if (!IsUnseen || !firstError(Linted) ||
+        none_of(Linted.Kernels, [](const KernelReport &Kernel) {
           return Kernel.Analysis != Coverage::None;
         }))
       return CheckedProgram::skipped(std::move(Checked.Asked), Lacking);

@@ -24,8 +24,10 @@ public:
     std::optional<FunctionSet> Called;
     // Where a macro supplies the keyword, that macro is the one fault.
     llvm::DenseSet<SourceLocation> Macros;
-    // So is a file's habit of leaving 'static' out.
-    llvm::MapVector<FileID, SmallVector<const FunctionDecl *>> ByFile;
+    // So is a file's habit of leaving 'static' out, as far as one fix mends it.
+    llvm::MapVector<std::pair<FileID, unsigned>,
+                    SmallVector<const FunctionDecl *>>
+        ByFile;
     for (const FunctionDecl *Function : Source.functions()) {
       if (!lacksDefinition(*Function))
         continue;
@@ -33,7 +35,8 @@ public:
         Called = reachableFrom(Source.kernels());
       SourceLocation Written = Source.writtenAt(Function->getBeginLoc());
       if (Called->contains(Function) && Macros.insert(Written).second)
-        ByFile[Source.context().getSourceManager().getFileID(Written)]
+        ByFile[{Source.context().getSourceManager().getFileID(Written),
+                llvm::is_contained(editsFor(*Function, Source), std::nullopt)}]
             .push_back(Function);
     }
     for (const auto &Helpers : llvm::make_second_range(ByFile))
@@ -73,6 +76,17 @@ private:
            });
   }
 
+  static std::vector<std::optional<Edit>> editsFor(const FunctionDecl &Function,
+                                                   const SourceFacts &Source) {
+    std::vector<std::optional<Edit>> Edits;
+    for (const FunctionDecl *Declared : Function.redecls())
+      Edits.push_back(
+          canBeMadeStatic(*Declared, Source)
+              ? Source.editor().insertBefore(Declared->getBeginLoc(), "static ")
+              : std::nullopt);
+    return Edits;
+  }
+
   static void report(ArrayRef<const FunctionDecl *> Helpers,
                      const SourceFacts &Source, Reporter &Report) {
     const FunctionDecl &Function = *Helpers.front();
@@ -95,18 +109,9 @@ private:
       Found.note(At, "remove 'inline'; 'static' needs OpenCL C 1.2");
       return;
     }
-    // A helper that cannot be mended does not hold up the others.
     std::vector<std::optional<Edit>> Edits;
-    for (const FunctionDecl *Helper : Helpers) {
-      std::vector<std::optional<Edit>> Own;
-      for (const FunctionDecl *Declared : Helper->redecls())
-        Own.push_back(canBeMadeStatic(*Declared, Source)
-                          ? Source.editor().insertBefore(
-                                Declared->getBeginLoc(), "static ")
-                          : std::nullopt);
-      if (llvm::all_of(Own, std::mem_fn(&std::optional<Edit>::has_value)))
-        llvm::append_range(Edits, Own);
-    }
+    for (const FunctionDecl *Helper : Helpers)
+      llvm::append_range(Edits, editsFor(*Helper, Source));
     Found.note(At, "write 'static inline'").fix(Safety::Safe, Edits);
   }
 };

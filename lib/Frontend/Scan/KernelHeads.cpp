@@ -7,6 +7,10 @@ using namespace llvm;
 
 namespace clcheck {
 
+static constexpr StringRef Generators[] = {
+    "ElementwiseKernel", "ExclusiveScanKernel", "GenericScanKernel",
+    "InclusiveScanKernel", "ReductionKernel"};
+
 /// Also passes the "inline" and "static" that some compilers take here.
 static ArrayRef<RawToken> afterAttributes(ArrayRef<RawToken> Rest) {
   // A macro in capitals mostly stands for one.
@@ -25,6 +29,7 @@ static ArrayRef<RawToken> afterAttributes(ArrayRef<RawToken> Rest) {
 }
 
 std::vector<KernelHead> kernelHeads(StringRef Text) {
+  constexpr size_t LongestHead = 40;
   std::vector<KernelHead> Heads;
   if (!Text.contains("kernel"))
     return Heads;
@@ -41,9 +46,14 @@ std::vector<KernelHead> kernelHeads(StringRef Text) {
     ArrayRef<RawToken> Rest = ArrayRef(Tokens).drop_front(Index + 1);
     if (Before != "void") {
       Rest = afterAttributes(Rest);
-      if (Rest.empty() || Rest.front() != "void")
+      // Only the reserved word is a keyword for sure, whatever stands between
+      // it and "void", and even if the text goes on in another string.
+      bool IsReserved = Next == "__kernel" && !Next.IsInDirective;
+      ArrayRef Near = Rest.take_front(IsReserved ? LongestHead : 1);
+      if (is_contained(Near, "void"))
+        Rest = Rest.drop_front(find(Near, "void") - Near.begin() + 1);
+      else if (!IsReserved || !Rest.empty() || !isSpace(Text.back()))
         continue;
-      Rest = Rest.drop_front();
     } else if (Rest.empty() || !Rest.front().isName()) {
       // A function of the host that is called "kernel".
       continue;
@@ -58,7 +68,14 @@ std::vector<KernelHead> kernelHeads(StringRef Text) {
   return Heads;
 }
 
+bool generatesKernel(StringRef Function) {
+  return is_contained(Generators, Function);
+}
+
 bool mayDefineKernel(StringRef Text) {
+  if (Text.contains("pyopencl") &&
+      any_of(Generators, [&](StringRef Name) { return Text.contains(Name); }))
+    return true;
   constexpr StringLiteral Word = "kernel";
   // Space, "\n", and what ends one literal and begins the next.
   constexpr StringLiteral Between = " \t\r\n\\nrt\"',+<R()";

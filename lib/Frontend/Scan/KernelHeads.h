@@ -20,6 +20,9 @@ struct KernelHead {
 /// Those in comments and string literals do not count. A NUL must follow Text.
 std::vector<KernelHead> kernelHeads(llvm::StringRef Text);
 
+/// Whether PyOpenCL has a class of this name that makes a kernel of a snippet.
+bool generatesKernel(llvm::StringRef Function);
+
 /// Whether a text in any language may hold a kernel's head, even one that is
 /// split over several literals. It is quick, and errs towards yes.
 bool mayDefineKernel(llvm::StringRef Text);

@@ -1,5 +1,6 @@
 #include "Frontend/Strings/Evaluate.h"
 #include "Frontend/Scan/KernelHeads.h"
+#include "Frontend/Strings/Constants.h"
 #include "Frontend/Strings/Templates.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringMap.h"
@@ -34,6 +35,9 @@ struct Value {
   std::string Key;
   /// Where the expression begins.
   Location At;
+  /// For a variable's string: a branch may have replaced it; or code that is
+  /// not followed has had it, and may have added to it.
+  bool IsStale = false, HasEscaped = false;
 
   bool isString() const { return Is == Kind::String; }
   Value item(StringRef Wanted) const {
@@ -71,6 +75,7 @@ private:
 
   Value *lookUp(StringRef Name);
   void forget(StringRef Name);
+  void escape(ArrayRef<HostToken> Statement);
   void assign(StringRef Name, Value New, bool IsDeclared);
   void append(StringRef Name, const Value &More);
   void openBlock(ArrayRef<HostToken> Head);
@@ -81,6 +86,7 @@ private:
   Value expression();
   Value operand();
   Value primary();
+  Value literals();
   Value named();
   Value items(StringRef Closer);
   Value call(StringRef Function, const Value &Arguments);
@@ -96,9 +102,8 @@ private:
   StringSyntax Syntax;
   StringPool &Pool;
   SmallVector<StringMap<Value>> Scopes = {{}};
-  /// How often the file may change each name. A number counts only if that is
-  /// once, since a wrong size would make a false finding.
-  StringMap<unsigned> Changes;
+  StringSet<> Constants = constantNames(Rest, Syntax);
+  bool ReadsDocumentation = is_contained(Rest, "__doc__");
   /// The statement runs only under a condition, though it is in no block.
   bool IsConditional = false;
   /// What is made here is shown to people, and is no later form of a kernel.
@@ -203,9 +208,15 @@ Value Evaluator::method(const Value &Object, StringRef Name,
   if (Name == "format")
     return fill(Object, FieldSyntax::Braces,
                 First.Is == Kind::Variables ? First : Arguments);
-  if (is_contained({"substitute", "safe_substitute", "render"}, Name))
-    return fill(Object, FieldSyntax::Dollar,
-                First.Is == Kind::Unknown ? Arguments : First);
+  if (is_contained({"substitute", "safe_substitute", "render"}, Name)) {
+    Value Filled = fill(Object, FieldSyntax::Dollar,
+                        First.Is == Kind::Unknown ? Arguments : First);
+    // Mako and Jinja do more than that, so the result is not certain.
+    return Name == "render"
+               ? join({.Is = Kind::Items, .Items = {Filled, {.At = Object.At}}},
+                      {})
+               : Filled;
+  }
   if (Name == "replace" && Arguments.Items.size() == 2 && First.isString() &&
       First.Text->Size && !IsInMessage) {
     Object.Text->IsUsed = true;
@@ -260,6 +271,8 @@ Value Evaluator::named() {
   if (Name == "endl")
     return string(Pool.add({"\n"}));
   const Value *Bound = lookUp(Name);
+  if (Bound && Bound->IsStale)
+    return string(Pool.sum({Bound->Text, entryOf({.At = Bound->At})}));
   return Bound ? *Bound : Value();
 }
 
@@ -279,6 +292,18 @@ static bool isOneSource(const Value &List) {
   return HasPart;
 }
 
+Value Evaluator::literals() {
+  SmallVector<Entry *> Parts;
+  for (; peek().isString(); skip()) {
+    Value Next = string(Pool.add(peek().Value));
+    Parts.push_back(
+        entryOf(peek().Is == HostToken::Kind::String
+                    ? Next
+                    : fill(Next, FieldSyntax::Braces, {Kind::Variables})));
+  }
+  return string(Parts.size() == 1 ? Parts[0] : Pool.sum(Parts));
+}
+
 Value Evaluator::primary() {
   while (is_contained({"&", "**", "mut", "@"}, peek().spelling()))
     skip();
@@ -286,16 +311,12 @@ Value Evaluator::primary() {
     return named();
   if (endsExpression())
     return {};
+  if (peek().isString())
+    return literals();
   const HostToken &First = peek();
   skip();
   if (First.Is == HostToken::Kind::Number)
     return {Kind::Number, Pool.add(First.Value)};
-  if (First.isString()) {
-    Value Literal = string(Pool.add(First.Value));
-    return First.Is == HostToken::Kind::String
-               ? Literal
-               : fill(Literal, FieldSyntax::Braces, {Kind::Variables});
-  }
   if (First == "[")
     return items("]");
   if (First == "{") {
@@ -353,7 +374,6 @@ Value Evaluator::expression() {
       Parts.Items.push_back(operand());
     while (IsAdjacent(Parts.Items.back()));
     Value Result = Parts.Items.size() == 1 ? Parts.Items[0] : join(Parts, {});
-    // A method of the last of Python's adjacent literals is one of all.
     while (is_contained({"%", "*", "/", "-"}, peek().spelling())) {
       bool Fills = peek() == "%";
       skip();
@@ -401,7 +421,31 @@ Value *Evaluator::lookUp(StringRef Name) {
 void Evaluator::forget(StringRef Name) {
   for (StringMap<Value> &Scope : Scopes)
     if (auto Found = Scope.find(Name); Found != Scope.end())
-      Found->second = {};
+      Found->second = Found->second.isString()
+                          ? Value{.Is = Kind::String,
+                                  .Text = Found->second.Text,
+                                  .At = Found->second.At,
+                                  .IsStale = true}
+                          : Value();
+}
+
+/// For a statement that is no assignment: it may change what it names, and a
+/// method may change any attribute.
+void Evaluator::escape(ArrayRef<HostToken> Statement) {
+  for (auto [Name, Next] : zip(Statement, drop_begin(Statement))) {
+    if (Name.spelling().starts_with("self.") && Next == "(")
+      for (StringMap<Value> &Scope : Scopes)
+        for (auto &[Other, Bound] : Scope)
+          Bound.HasEscaped |= Other.starts_with("self.");
+    Value *Bound = Name.isName() ? lookUp(Name.spelling()) : nullptr;
+    if (!Bound)
+      continue;
+    Bound->HasEscaped = true;
+    if (Bound->Is == Kind::Items && (Next == "." || Next == "["))
+      forget(Name.spelling());
+    else if (Bound->Is == Kind::Items)
+      Bound->Items.push_back({.At = Name.Value.placeOf(0)});
+  }
 }
 
 /// After the block, an outer variable may have either value.
@@ -411,11 +455,13 @@ void Evaluator::assign(StringRef Name, Value New, bool IsDeclared) {
     Old->Text->Name.clear();
   if (New.isString() && New.Text->Name.empty())
     New.Text->Name = Name;
-  if (New.Is == Kind::Number && Changes.lookup(Name) > 1)
+  if (New.Is == Kind::Number && !Constants.contains(Name))
     New = {};
   if (!IsDeclared)
     forget(Name);
-  Scopes.back()[Name] = IsConditional ? Value() : std::move(New);
+  New.HasEscaped = false;
+  if (!IsConditional)
+    Scopes.back()[Name] = std::move(New);
 }
 
 /// After the block, an outer variable has a hole in place of what was added.
@@ -425,7 +471,10 @@ void Evaluator::append(StringRef Name, const Value &More) {
     return forget(Name);
   Value Old = Bound ? *Bound : Value{.At = More.At};
   auto Extended = [&](const Value &By) {
-    Entry *Sum = Pool.sum({entryOf(Old), entryOf(By)});
+    Entry *Sum =
+        Old.IsStale || Old.HasEscaped
+            ? Pool.sum({entryOf(Old), entryOf({.At = More.At}), entryOf(By)})
+            : Pool.sum({entryOf(Old), entryOf(By)});
     Sum->Name = Name;
     return string(Sum);
   };
@@ -505,9 +554,10 @@ void Evaluator::statement() {
       {"if", "elif", "else", "for", "while", "case", "try", "except", "with"},
       peek().spelling());
   // A string that stands alone in Python is documentation.
-  if (Syntax == StringSyntax::Python && peek().isString() &&
-      (peek(1) == ";" || peek(1) == "}"))
+  if (Syntax == StringSyntax::Python && !ReadsDocumentation &&
+      peek().isString() && (peek(1) == ";" || peek(1) == "}"))
     skip();
+  bool Assigns = false;
   while (!is_contained({";", "{", "}"}, peek().spelling())) {
     ArrayRef<HostToken> Before = Start.drop_back(Rest.size());
     if (peek().isName() && peek(1) == "::") {
@@ -521,8 +571,10 @@ void Evaluator::statement() {
         (Before.back().isName() || is_contained({"*", "&", ">", "::"}, Last));
     // In Python's "a, b = 1, 2", b does not get the value that follows.
     IsConditional |= Last == "," && Syntax == StringSyntax::Python;
-    if (peek().isName() && Last != "." && assignment(IsDeclared))
+    if (peek().isName() && Last != "." && assignment(IsDeclared)) {
+      Assigns = true;
       continue;
+    }
     size_t Left = Rest.size();
     // A type, or a word such as "return".
     if (!peek().isName() ||
@@ -531,6 +583,8 @@ void Evaluator::statement() {
         expression();
     skip(Rest.size() == Left);
   }
+  if (!Assigns && peek() != "{")
+    escape(Start.drop_back(Rest.size()));
   if (peek() == "{")
     openBlock(Start.drop_back(Rest.size()));
   else if (peek() == "}" && Scopes.size() > 1)
@@ -539,19 +593,6 @@ void Evaluator::statement() {
 }
 
 void Evaluator::run() {
-  for (auto [Index, Name] : enumerate(Rest)) {
-    const HostToken &Before = peek(Index ? Index - 1 : Rest.size());
-    const HostToken &After = peek(Index + 1);
-    bool IsKeyword = Syntax == StringSyntax::Python && After == "=" &&
-                     (Before == "(" || Before == ",");
-    bool IsAssigned = After.spelling().ends_with("=") && !IsKeyword &&
-                      !is_contained({"==", "!=", "<=", ">="}, After.spelling());
-    bool IsStepped = After == "++" || After == "--" ||
-                     is_contained({"++", "--", "&", "mut", ">>", "global"},
-                                  Before.spelling());
-    if (Name.isName())
-      Changes[Name.spelling()] += IsAssigned + IsStepped;
-  }
   while (!Rest.empty())
     statement();
 }

@@ -103,6 +103,15 @@ HostStrings findStrings(const Program &File) {
           }))
         Found.Programs.push_back(std::move(Built));
   }
+  // CUDA's bindings have classes of the same names.
+  if (Syntax == StringSyntax::Python &&
+      StringRef(File.Text).contains("pyopencl"))
+    for (auto [Name, Next] :
+         zip(Read.Tokens, drop_begin(Read.Tokens, !Read.Tokens.empty())))
+      if (generatesKernel(Name.spelling()) && Next == "(")
+        Found.Programs.push_back({.At = Name.Value.placeOf(0),
+                                  .Source = holeAt(Name.Value.placeOf(0)),
+                                  .Name = Name.Value.Text});
   makeNamesUnique(Found);
   return Found;
 }

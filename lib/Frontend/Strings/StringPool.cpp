@@ -30,8 +30,13 @@ StringPool::Entry *StringPool::sum(ArrayRef<Entry *> Operands) {
       Sum.Operands.push_back(Next);
     Sum.Size += Next->Size;
   }
-  if (Sum.Size > MostBytes)
-    return add(holeAt({}));
+  // The parenthesis keeps the hole from passing for one between declarations.
+  if (Sum.Size > MostBytes) {
+    MappedText Rest{"("};
+    Rest.append(holeAt({}));
+    Sum.Size = Sum.Operands.front()->Size;
+    Sum.Operands = {Sum.Operands.front(), add(std::move(Rest))};
+  }
   for (Entry *Next : Operands)
     Next->IsUsed = true;
   return &Entries.emplace_back(std::move(Sum));

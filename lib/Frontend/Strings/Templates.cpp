@@ -145,7 +145,7 @@ MappedText withoutOuterHoles(MappedText Source) {
 bool seemsUnfinished(const std::string &Source) {
   // printf's, Mako's, Jinja's, CMake's and Python's own.
   static const Regex Mark(
-      R"(^([$@]|%[-0-9.]*l*[sdiufg][fu]?([^[:alnum:]_]|$)|%\([[:alnum:]_]+\)[a-z])"
+      R"(^([$@]|%%|%[-0-9.]*l*[sdiufg][fu]?([^[:alnum:]_]|$)|%\([[:alnum:]_]+\)[a-z])"
       R"(|% *(if|for|end)|<%|\{[{%]|\{[[:alnum:]_]*\}))");
   constexpr size_t Longest = 60;
   int Depth = 0;
