@@ -130,6 +130,7 @@ Expected<BuildResult> Compilation::run(StringRef Pipeline) {
   if (Error Failed = Back->optimize(Code, Pipeline))
     return Failed;
   Target.adapt(Code);
+  Target.conclude(Code);
   if (auto Missing = undefinedIn(Code, Target); !Missing.empty())
     return failure("came to need '{0}', which it lacks", Missing.front());
   if (const auto *List = Code.getNamedGlobal("llvm.global_ctors");
@@ -152,7 +153,8 @@ Expected<BuildResult> Compilation::run(StringRef Pipeline) {
     checkBuiltins(Target.importsOf(*Binary));
   if (hasFailed() || Request.Wanted == Product::Nothing)
     return Result;
-  if (Request.Wanted == Product::Binary) {
+  if (Request.Wanted == Product::Binary ||
+      (Request.Wanted == Product::Assembly && !Target.hasObjects())) {
     Result.Output = std::move(*Binary);
   } else if (Request.Wanted == Product::Llvm) {
     raw_string_ostream(Result.Output) << Code;
@@ -165,9 +167,10 @@ Expected<BuildResult> Compilation::run(StringRef Pipeline) {
   return Result;
 }
 
-static std::unique_ptr<Machine> machineFor(const Triple &Target) {
+static std::unique_ptr<Machine> machineFor(const Triple &Target,
+                                           StringRef Processor) {
   if (Target.isAMDGCN())
-    return createAmd();
+    return createAmd(Processor);
   return Target.isNVPTX() ? createNvidia() : createSpirV();
 }
 
@@ -201,9 +204,17 @@ BuildResult runBackend(const CompileRequest &Request) {
   auto Code = parseBitcodeFile({Request.Bitcode, "program"}, Context);
   if (!Code)
     return resultOrTrouble(Code.takeError());
-  std::unique_ptr<Machine> Target = machineFor((*Code)->getTargetTriple());
+  std::unique_ptr<Machine> Target =
+      machineFor((*Code)->getTargetTriple(), Request.Processor);
   keepKernels(**Code);
   SourceMap Places(**Code, Request.File);
+  if (StringRef Passes = Target->pipelineBeforeLinking(); !Passes.empty()) {
+    Expected<Generator> Early =
+        Generator::create((*Code)->getTargetTriple(), Request);
+    if (Error Failed =
+            Early ? Early->optimize(**Code, Passes) : Early.takeError())
+      return resultOrTrouble(std::move(Failed));
+  }
   if (Error Failed = linkProgram(**Code, *Target))
     return resultOrTrouble(std::move(Failed));
   std::optional<BuildResult> First;

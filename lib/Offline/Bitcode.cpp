@@ -13,6 +13,9 @@ namespace clcheck {
 
 CLCHECK_CARRY(amdLibclc, CLCHECK_LIBCLC "/amdgcn-amd-amdhsa.bc")
 CLCHECK_CARRY(amdBuiltins, CLCHECK_BUILTINS "/amdgcn-amd-amdhsa.bc")
+CLCHECK_CARRY(rocmOpenCl, CLCHECK_ROCM "/opencl.bc")
+CLCHECK_CARRY(rocmKernelLibrary, CLCHECK_ROCM "/ockl.bc")
+CLCHECK_CARRY(rocmMath, CLCHECK_ROCM "/ocml.bc")
 // libclc's "nvidiacl" flavour needs CUDA's libdevice for sqrt, rsqrt, log,
 // sinpi and isinf. This one has its own, and lacks only what Builtins/ has.
 CLCHECK_CARRY(nvidiaLibclc, CLCHECK_LIBCLC "/nvptx64--.bc")

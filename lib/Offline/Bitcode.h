@@ -8,6 +8,9 @@ namespace clcheck {
 // Carried in the program; see lib/Offline/CMakeLists.txt.
 llvm::StringRef amdLibclc();
 llvm::StringRef amdBuiltins();
+llvm::StringRef rocmOpenCl();
+llvm::StringRef rocmKernelLibrary();
+llvm::StringRef rocmMath();
 llvm::StringRef nvidiaLibclc();
 llvm::StringRef nvidiaBuiltins();
 llvm::StringRef spirVBuiltins();

@@ -52,6 +52,10 @@ Error linkProgram(Module &Code, const Machine &Target) {
   dropAstLinks(Code);
   keepKernels(Code);
   for (StringRef Bitcode : Target.libraries()) {
+    if (none_of(Code, [](const Function &Next) {
+          return Next.isDeclaration() && !Next.isIntrinsic();
+        }))
+      break;
     auto Library =
         getLazyBitcodeModule({Bitcode, "library"}, Code.getContext());
     if (!Library)
@@ -66,7 +70,11 @@ Error linkProgram(Module &Code, const Machine &Target) {
     if (Linker::linkModules(Code, std::move(*Library), Linker::LinkOnlyNeeded))
       return failure("could not link its built-in functions");
   }
+  for (Function &Next : Code)
+    if (Target.lacks(Next.getName()))
+      Next.deleteBody();
   keepKernels(Code);
+  Target.prepare(Code);
   for (Function &Next : Code) {
     adoptProcessor(Next);
     // Clang moves a kernel's body here, but only kernels may own local memory.

@@ -1,5 +1,7 @@
 #include "Offline/Bitcode.h"
 #include "Offline/Machine.h"
+#include "Offline/NvidiaImages.h"
+#include "Offline/NvidiaPrintf.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
@@ -68,7 +70,23 @@ public:
   std::vector<StringRef> libraries() const override {
     return {nvidiaBuiltins(), nvidiaLibclc(), nvidiaBuiltins()};
   }
+  bool leavesToDriver(StringRef Symbol) const override {
+    return Symbol == "vprintf" || Symbol == SamplerInitializer;
+  }
+  std::vector<StringRef> pipelines(bool Optimizes) const override {
+    return {Optimizes ? "default<O3>"
+                      : "always-inline,function(sroa),globaldce"};
+  }
   bool hasObjects() const override { return false; }
+
+  void prepare(Module &Code) const override {
+    lowerPrintf(Code);
+    inlineImageUses(Code);
+  }
+  void conclude(Module &Code) const override { nameImages(Code); }
+  Expected<std::string> finish(std::string Ptx) const override {
+    return withOpaqueParameters(Ptx);
+  }
 
   void adapt(Module &Code) const override {
     for (Function &Next : Code) {

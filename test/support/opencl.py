@@ -24,6 +24,21 @@ def sizes(values):
     return (c.c_size_t * len(values))(*values) if values else None
 
 
+class Image:
+    """Its pixels are a ctypes array. The last size of an array of images counts them."""
+
+    TYPES = {"2d": 0x10F1, "3d": 0x10F2, "2d_array": 0x10F3, "1d": 0x10F4, "1d_array": 0x10F5}
+
+    def __init__(self, kind, size, order, channel_type, pixels):
+        self.size, self.pixels = list(size) + [1] * (3 - len(size)), pixels
+        self.format = (c.c_uint * 2)(order, channel_type)
+        extent = size[:-1] if kind.endswith("array") else size
+        layers = size[-1] if kind.endswith("array") else 0
+        self.description = (c.c_size_t * 9)(
+            self.TYPES[kind], *extent, *[0] * (3 - len(extent)), layers
+        )
+
+
 class Device:
     """The first device of the first platform whose name holds the text."""
 
@@ -63,13 +78,18 @@ class Device:
         return self.build(create("clCreateProgramWithIL", self.context, data, length))
 
     def run(self, program, name, arguments, size, group=None, offset=None):
-        """A ctypes array is a buffer and is read back; an int is a size of local memory."""
+        """Images and ctypes arrays (buffers) are read back. An int is a size of local memory."""
         kernel, buffers = create("clCreateKernel", program, name.encode()), []
+        images = []
         for index, value in enumerate(arguments):
             if isinstance(value, int):
                 call("clSetKernelArg", kernel, index, c.c_size_t(value), None)
                 continue
-            if isinstance(value, c.Array):
+            if isinstance(value, Image):
+                shape = c.c_ulong(CL_MEM_COPY_HOST_PTR), value.format, value.description
+                images.append((create("clCreateImage", self.context, *shape, value.pixels), value))
+                value = images[-1][0]
+            elif isinstance(value, c.Array):
                 flags, length = c.c_ulong(CL_MEM_COPY_HOST_PTR), c.c_size_t(c.sizeof(value))
                 buffer = create("clCreateBuffer", self.context, flags, length, value)
                 buffers.append((buffer, value))
@@ -80,3 +100,7 @@ class Device:
         for buffer, array in buffers:
             whole = c.c_size_t(0), c.c_size_t(c.sizeof(array))
             call("clEnqueueReadBuffer", self.queue, buffer, 1, *whole, array, 0, None, None)
+        for handle, image in images:
+            whole = sizes([0, 0, 0]), sizes(image.size), c.c_size_t(0), c.c_size_t(0)
+            call("clEnqueueReadImage", self.queue, handle, 1, *whole, image.pixels, 0, None, None)
+        call("clFinish", self.queue)

@@ -1,5 +1,5 @@
 # Finds what the offline compiler needs, and defines clcheck::backends,
-# CLCHECK_CLANG, CLCHECK_LIBCLC_DIR and CLCHECK_LEFT_OUT_SYMBOLS.
+# CLCHECK_CLANG, CLCHECK_LIBCLC_DIR, CLCHECK_ROCM_DIR and CLCHECK_LEFT_OUT_SYMBOLS.
 
 find_program(CLCHECK_CLANG clang PATHS ${LLVM_TOOLS_BINARY_DIR} NO_DEFAULT_PATH)
 if(NOT CLCHECK_CLANG)
@@ -37,6 +37,13 @@ endif()
 if(NOT CLCHECK_LIBCLC_DIR)
   message(FATAL_ERROR "clcheck needs libclc 22, which was not found. On Debian, run "
     "'apt-get update'; elsewhere, set CLCHECK_LIBCLC_DIR to the folder of its bitcode.")
+endif()
+
+find_path(CLCHECK_ROCM_DIR ockl.bc DOC "The folder of AMD's device libraries"
+  PATHS /usr/lib/${CMAKE_LIBRARY_ARCHITECTURE} /usr/lib64 /usr/lib /opt/rocm
+  PATH_SUFFIXES amdgcn/bitcode)
+if(NOT CLCHECK_ROCM_DIR)
+  clcheck_missing("AMD's device libraries" rocm-device-libs)
 endif()
 
 find_library(CLCHECK_SPIRV_TOOLS NAMES libSPIRV-Tools.a SPIRV-Tools-shared)

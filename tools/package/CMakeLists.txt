@@ -23,7 +23,7 @@ if(CLCHECK_LLVM_LICENSE)
   install(FILES ${license} RENAME LICENSE-LLVM TYPE DOC)
 endif()
 
-foreach(package libclc-22 spirv-tools)
+foreach(package libclc-22 rocm-device-libs spirv-tools)
   find_file(CLCHECK_${package}_LICENSE copyright NO_DEFAULT_PATH
     PATHS ${PROJECT_BINARY_DIR}/libclc/usr/share/doc/${package} /usr/share/doc/${package})
   if(CLCHECK_${package}_LICENSE)

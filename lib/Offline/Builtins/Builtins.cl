@@ -9,6 +9,10 @@
 #include "WorkItems.clh"
 #endif
 
+#ifdef __NVPTX__
+#include "NvidiaImages.clh"
+#endif
+
 #ifndef __AMDGCN__
 #include "Atomics.clh"
 #endif
