@@ -48,7 +48,8 @@ target_sources(clcheck-base PRIVATE ${PROJECT_BINARY_DIR}/generated/Profiles.inc
 clcheck_embed(${PROJECT_BINARY_DIR}/generated/BuiltinHeaders.inc
   ${CLCHECK_CLANG_RESOURCE_INCLUDE_DIR}/opencl-c-base.h
   ${CLCHECK_CLANG_RESOURCE_INCLUDE_DIR}/opencl-c.h
-  ${CMAKE_CURRENT_SOURCE_DIR}/Frontend/khronos-extensions.clh)
+  ${CMAKE_CURRENT_SOURCE_DIR}/Frontend/khronos-extensions.clh
+  ${CMAKE_CURRENT_SOURCE_DIR}/Frontend/vendor-extensions.clh)
 target_sources(clcheck-ast PRIVATE ${PROJECT_BINARY_DIR}/generated/BuiltinHeaders.inc)
 
 add_subdirectory(Offline)

@@ -11,9 +11,9 @@ using namespace llvm;
 namespace clcheck {
 
 static constexpr Language Languages[] = {
-    {"CL1.0", 100, false},   {"CL1.1", 110, false},    {"CL1.2", 120, false},
-    {"CL2.0", 200, false},   {"CL3.0", 300, false},    {"CLC++", 200, true},
-    {"CLC++1.0", 200, true}, {"CLC++2021", 300, true},
+    {"CL1.0", 100, false}, {"CL1.1", 110, false},   {"CL1.2", 120, false},
+    {"CL2.0", 200, false}, {"CL3.0", 300, false},   {"CL3.1", 310, false},
+    {"CLC++", 200, true},  {"CLC++1.0", 200, true}, {"CLC++2021", 300, true},
 };
 
 static constexpr StringRef StandardFlags[] = {

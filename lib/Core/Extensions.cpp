@@ -10,6 +10,12 @@ namespace clcheck {
 
 static constexpr unsigned Never = Facility::Never;
 
+static constexpr Facility vendors(StringRef Extension, StringRef Profile,
+                                  StringRef Names, unsigned Since = 120,
+                                  unsigned PragmaUntil = 0) {
+  return {Extension, "", Since, PragmaUntil, Never, Never, Names, "", Profile};
+}
+
 static constexpr Facility Facilities[] = {
     // clang-format off
     // Extension, feature; since, pragma until, core from and until; names.
@@ -49,13 +55,14 @@ static constexpr Facility Facilities[] = {
      "get_sub_group_lt_mask"},
     {"cl_khr_subgroup_non_uniform_arithmetic", "", 200, 0, Never, Never,
      "sub_group_non_uniform_reduce_* sub_group_non_uniform_scan_*"},
-    {"cl_khr_subgroup_shuffle", "", 200, 0, Never, Never,
+    {"cl_khr_subgroup_shuffle", "", 200, 0, 310, Never,
      "sub_group_shuffle sub_group_shuffle_xor"},
-    {"cl_khr_subgroup_shuffle_relative", "", 200, 0, Never, Never,
+    {"cl_khr_subgroup_shuffle_relative", "", 200, 0, 310, Never,
      "sub_group_shuffle_up sub_group_shuffle_down"},
+    {"cl_khr_subgroup_extended_types", "", 200, 0, 310, Never, ""},
     {"cl_khr_subgroup_clustered_reduce", "", 200, 0, Never, Never,
      "sub_group_clustered_reduce_*"},
-    {"cl_khr_subgroup_rotate", "", 200, 0, Never, Never,
+    {"cl_khr_subgroup_rotate", "", 200, 0, 310, Never,
      "sub_group_rotate sub_group_clustered_rotate"},
     {"cl_khr_work_group_uniform_arithmetic", "", 200, 0, Never, Never,
      "work_group_reduce_mul work_group_reduce_and work_group_reduce_or "
@@ -65,9 +72,9 @@ static constexpr Facility Facilities[] = {
      "work_group_scan_inclusive_logical_* work_group_scan_exclusive_mul "
      "work_group_scan_exclusive_and work_group_scan_exclusive_or "
      "work_group_scan_exclusive_xor work_group_scan_exclusive_logical_*"},
-    {"cl_khr_extended_bit_ops", "", 100, 0, Never, Never,
+    {"cl_khr_extended_bit_ops", "", 100, 0, 310, Never,
      "bitfield_insert bitfield_extract_signed bitfield_extract_unsigned bit_reverse"},
-    {"cl_khr_integer_dot_product", "", 100, 0, Never, Never,
+    {"cl_khr_integer_dot_product", "", 100, 0, 310, Never,
      "dot_acc_sat dot_4x8packed_* dot_acc_sat_4x8packed_*"},
     {"cl_khr_kernel_clock", "", 200, 0, Never, Never,
      "clock_read_device clock_read_work_group clock_read_sub_group clock_read_hilo_*"},
@@ -76,7 +83,7 @@ static constexpr Facility Facilities[] = {
     {"cl_khr_async_work_group_copy_fence", "", 100, 0, Never, Never,
      "async_work_group_copy_fence"},
 
-    {"cl_khr_subgroups", "__opencl_c_subgroups", 200, 300, Never, Never,
+    {"cl_khr_subgroups", "__opencl_c_subgroups", 200, 300, 310, Never,
      "get_sub_group_size get_max_sub_group_size get_num_sub_groups "
      "get_enqueued_num_sub_groups get_sub_group_id get_sub_group_local_id "
      "sub_group_barrier sub_group_all sub_group_any sub_group_broadcast "
@@ -104,14 +111,61 @@ static constexpr Facility Facilities[] = {
      "work_group_all work_group_any work_group_broadcast work_group_reduce_* "
      "work_group_scan_*"},
 
-    {"cl_amd_media_ops", "", 100, Never, Never, Never,
-     "amd_bitalign amd_bytealign amd_lerp amd_pack amd_sad amd_sad4 amd_sadhi amd_unpack*"},
-    {"cl_amd_media_ops2", "", 100, Never, Never, Never,
+    vendors("cl_amd_media_ops", "amd",
+     "amd_bitalign amd_bytealign amd_lerp amd_pack amd_sad amd_sad4 amd_sadhi amd_unpack*",
+     100, Never),
+    vendors("cl_amd_media_ops2", "amd",
      "amd_bfe amd_bfm amd_max3 amd_median3 amd_min3 amd_mqsad amd_msad amd_qsad "
-     "amd_sadd amd_sadw"},
-    {"cl_intel_subgroups", "", 120, 0, Never, Never,
-     "intel_sub_group_shuffle* intel_sub_group_block_*"},
-    {"cl_arm_integer_dot_product_int8", "", 120, 0, Never, Never, "arm_dot"},
+     "amd_sadd amd_sadw", 100, Never),
+
+    vendors("cl_arm_core_id", "mali", "arm_get_core_id"),
+    vendors("cl_arm_integer_dot_product_int8", "mali", "arm_dot"),
+    vendors("cl_arm_integer_dot_product_accumulate_int8", "mali", "arm_dot_acc"),
+    vendors("cl_arm_integer_dot_product_accumulate_int16", "", ""),
+    vendors("cl_arm_integer_dot_product_accumulate_saturate_int8", "mali", "arm_dot_acc_sat"),
+
+    vendors("cl_img_bitwise_ops", "", "img_bit_interleave"),
+    vendors("cl_img_matrix_multiply", "", "img_dot_interleaved* img_matmul_*"),
+    vendors("cl_img_swap_ops", "", "img_swap_x img_swap_y"),
+
+    vendors("cl_intel_bfloat16_conversions", "intel-gpu",
+     "intel_convert_bfloat16* intel_convert_as_bfloat16*"),
+    vendors("cl_intel_media_block_io", "intel-gpu", "intel_sub_group_media_block_*"),
+    vendors("cl_intel_required_subgroup_size", "intel-gpu", "", 100),
+    vendors("cl_intel_split_work_group_barrier", "intel-gpu",
+     "intel_work_group_barrier_arrive intel_work_group_barrier_wait"),
+    vendors("cl_intel_subgroup_buffer_prefetch", "", "intel_sub_group_block_prefetch*"),
+    vendors("cl_intel_subgroup_local_block_io", "intel-gpu", ""),
+    vendors("cl_intel_subgroup_split_matrix_multiply_accumulate", "intel-gpu",
+     "intel_sub_group_i8_i8_split* intel_sub_group_i8_u8_split* intel_sub_group_u8_i8_split* "
+     "intel_sub_group_u8_u8_split* intel_sub_group_i4_i4_split* intel_sub_group_i4_u4_split* "
+     "intel_sub_group_u4_i4_split* intel_sub_group_u4_u4_split* "
+     "intel_sub_group_bf16_bf16_split* intel_sub_group_f16_f16_split*"),
+    vendors("cl_intel_subgroup_matrix_multiply_accumulate", "intel-gpu",
+     "intel_sub_group_i8_* intel_sub_group_u8_* intel_sub_group_i4_* intel_sub_group_u4_* "
+     "intel_sub_group_bf16_* intel_sub_group_f16_*"),
+    vendors("cl_intel_subgroups_char", "intel-gpu",
+     "intel_sub_group_block_read_uc* intel_sub_group_block_write_uc*"),
+    vendors("cl_intel_subgroups_long", "intel-gpu",
+     "intel_sub_group_block_read_ul* intel_sub_group_block_write_ul*"),
+    vendors("cl_intel_subgroups_short", "intel-gpu",
+     "intel_sub_group_block_read_us* intel_sub_group_block_write_us* "
+     "intel_sub_group_block_read_ui* intel_sub_group_block_write_ui* "
+     "intel_sub_group_broadcast intel_sub_group_reduce_* intel_sub_group_scan_*"),
+    vendors("cl_intel_subgroups", "intel-gpu",
+     "intel_sub_group_shuffle* intel_sub_group_block_*"),
+
+    vendors("cl_qcom_bitreverse", "adreno", "qcom_bitreverse"),
+    vendors("cl_qcom_dot_product8", "adreno", "qcom_dot8_acc qcom_udot8_acc"),
+    // Many programs lack a "float32" of their own, so only the pragma asks for it.
+    vendors("cl_qcom_extra_vector_types", "adreno", ""),
+    vendors("cl_qcom_reqd_sub_group_size", "adreno", "", 100),
+    vendors("cl_qcom_subgroup_constant_load", "adreno",
+     "qcom_sub_group_constant_load* qcom_sub_group_sync qcom_get_physical_sub_group_id "
+     "QCOM_CLK_CONST_LOAD_SYNC"),
+    vendors("cl_qcom_subgroup_shuffle", "adreno",
+     "qcom_sub_group_shuffle_* CLK_SUB_GROUP_SHUFFLE_WIDTH_*"),
+    vendors("cl_qcom_subgroup_uniform_load", "adreno", ""),
     // clang-format on
 };
 
@@ -125,8 +179,7 @@ static constexpr StringRef OtherCapabilities =
     "cl_amd_printf cl_amd_vec3 cl_arm_printf "
     "cl_clang_storage_class_specifiers cl_ext_atomic_counters_32 "
     "cl_ext_atomic_counters_64 cl_ext_cxx_for_opencl cl_ext_float_atomics "
-    "cl_intel_printf cl_intel_required_subgroup_size cl_intel_subgroups_char "
-    "cl_intel_subgroups_long cl_intel_subgroups_short cl_khr_command_buffer "
+    "cl_arm_non_uniform_work_group_size cl_intel_printf cl_khr_command_buffer "
     "cl_khr_command_buffer_multi_device "
     "cl_khr_command_buffer_mutable_dispatch cl_khr_create_command_queue "
     "cl_khr_d3d10_sharing cl_khr_d3d11_sharing "
@@ -144,7 +197,7 @@ static constexpr StringRef OtherCapabilities =
     "cl_khr_select_fprounding_mode cl_khr_semaphore cl_khr_spir "
     "cl_khr_spirv_extended_debug_info cl_khr_spirv_linkonce_odr "
     "cl_khr_spirv_no_integer_wrap_decoration cl_khr_spirv_queries "
-    "cl_khr_srgb_image_writes cl_khr_subgroup_extended_types "
+    "cl_khr_srgb_image_writes "
     "cl_khr_subgroup_named_barrier cl_khr_suggested_local_work_size "
     "cl_khr_terminate_context cl_khr_throttle_hints cl_khr_unified_svm "
     "cl_nv_compiler_options cl_nv_pragma_unroll cles_khr_int64";
@@ -152,8 +205,10 @@ static constexpr StringRef OtherCapabilities =
 bool Facility::isSupported(const Profile &Device, unsigned Version) const {
   if (Device.has(Alternative))
     return true;
-  return Version >= Since &&
-         (isCoreIn(Version) || Device.has(Extension) || Device.has(Feature));
+  // What OpenCL 3.0 made optional, such a device lacks in every language.
+  bool IsOptional = CoreUntil == 300 && Device.DeviceVersion >= 300;
+  return Version >= Since && ((isCoreIn(Version) && !IsOptional) ||
+                              Device.has(Extension) || Device.has(Feature));
 }
 
 const Facility *facilityNamed(StringRef Capability) {

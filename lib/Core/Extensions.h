@@ -34,6 +34,8 @@ struct Facility {
   llvm::StringRef Names;
   /// A vendor's extension that provides the same.
   llvm::StringRef Alternative = "";
+  /// For a vendor's extension, the built-in profile that has it; may be empty.
+  llvm::StringRef VendorProfile = "";
 
   bool isCoreIn(unsigned Version) const {
     return CoreFrom <= Version && Version < CoreUntil;

@@ -24,6 +24,8 @@ struct Profile {
   std::vector<uint64_t> MaxItemSizes;
   /// In bytes; 0 if the device does not say.
   uint64_t LocalMemory = 0, ConstantMemory = 0, ParameterBytes = 0;
+  /// A kernel's pointers to __constant; 0 if the device does not say.
+  uint64_t ConstantArguments = 0;
   /// Such as "sm_90" or "gfx1030", for an offline target that names one.
   std::string Processor;
   /// The user's file that it was read from, if any.
@@ -34,6 +36,11 @@ struct Profile {
 
   bool has(llvm::StringRef Capability) const {
     return Capabilities.contains(std::string_view(Capability));
+  }
+  /// Whether it takes this version of OpenCL C. One that is no device takes
+  /// all.
+  bool takesLanguage(unsigned Version) const {
+    return Version <= DeviceVersion || Name == "generic" || Name == "spirv64";
   }
   bool defines(llvm::StringRef Macro) const;
   /// Whether its driver is known to build code that uses a capability which it

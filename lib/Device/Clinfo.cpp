@@ -38,6 +38,7 @@ static DeviceInfo describe(const json::Object &Fields) {
   Device.AddressBits = Number("CL_DEVICE_ADDRESS_BITS");
   Device.LocalMemory = Number("CL_DEVICE_LOCAL_MEM_SIZE");
   Device.ConstantMemory = Number("CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE");
+  Device.ConstantArguments = Number("CL_DEVICE_MAX_CONSTANT_ARGS");
   Device.ParameterBytes = Number("CL_DEVICE_MAX_PARAMETER_SIZE");
   Device.MaxGroupSize = Number("CL_DEVICE_MAX_WORK_GROUP_SIZE");
   if (const json::Array *Sizes =

@@ -93,6 +93,7 @@ Profile profileOf(const DeviceInfo &Device) {
   Result.MaxItemSizes = Device.MaxItemSizes;
   Result.LocalMemory = Device.LocalMemory;
   Result.ConstantMemory = Device.ConstantMemory;
+  Result.ConstantArguments = Device.ConstantArguments;
   Result.ParameterBytes = Device.ParameterBytes;
   // The specification fixes the form "OpenCL MAJOR.MINOR ...".
   StringRef Version = Device.Version;

@@ -10,6 +10,7 @@ namespace clcheck {
 struct OfflineTarget {
   /// As --target writes it.
   std::string Name;
+  /// Empty for an Intel GPU, which ocloc compiles for.
   llvm::StringRef Triple;
 
   static llvm::Expected<OfflineTarget> named(llvm::StringRef Name);
@@ -19,6 +20,9 @@ struct OfflineTarget {
   /// The vendor's profile, or else Stated, with this target's name and macros.
   Profile profile(const std::optional<Profile> &Stated) const;
 };
+
+/// The size of one of that GPU's registers.
+unsigned intelRegisterBytes(llvm::StringRef Name);
 
 } // namespace clcheck
 

@@ -1,5 +1,6 @@
 #include "Device/ProfileFile.h"
 #include "Core/BuildOptions.h"
+#include "Core/Extensions.h"
 #include "Device/Clinfo.h"
 #include "Support/Encoding.h"
 #include "Support/Json.h"
@@ -22,6 +23,7 @@ static constexpr std::pair<StringLiteral, uint64_t Profile::*> Limits[] = {
     {"work_group_size", &Profile::MaxGroupSize},
     {"local_memory", &Profile::LocalMemory},
     {"constant_memory", &Profile::ConstantMemory},
+    {"constant_arguments", &Profile::ConstantArguments},
     {"parameter_bytes", &Profile::ParameterBytes}};
 
 std::vector<StringRef> profileNames() {
@@ -135,6 +137,16 @@ Expected<Profile> loadProfile(StringRef Name, StringRef Folder) {
                    toString(Read.takeError()));
   Read->File = Path;
   return Read;
+}
+
+std::vector<std::string> doubtsAbout(const Profile &Device) {
+  std::vector<std::string> Doubts;
+  for (const std::string &Name : Device.Capabilities)
+    if (StringRef Meant = closestName(Name, knownCapabilities());
+        !Device.File.empty() && !Meant.empty() && !Device.has(Meant))
+      Doubts.push_back(formatv("{0}: '{1}' is not known; did you mean '{2}'?",
+                               displayPath(Device.File), Name, Meant));
+  return Doubts;
 }
 
 std::string formatProfile(const Profile &Device, StringRef Source) {

@@ -20,6 +20,10 @@ llvm::Expected<Profile> parseProfile(llvm::StringRef Text);
 /// Source says where the figures come from.
 std::string formatProfile(const Profile &Device, llvm::StringRef Source);
 
+/// For a user's file, the capabilities that look misspelt. They are no error,
+/// as vendors have many that clcheck does not know.
+std::vector<std::string> doubtsAbout(const Profile &Device);
+
 } // namespace clcheck
 
 #endif

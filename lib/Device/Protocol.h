@@ -41,6 +41,7 @@ struct DeviceInfo {
   bool HasDoubles = false;
   uint64_t AddressBits = 0, ComputeUnits = 0, GlobalMemory = 0, LocalMemory = 0;
   uint64_t ConstantMemory = 0, ParameterBytes = 0, MaxGroupSize = 0;
+  uint64_t ConstantArguments = 0;
   std::vector<uint64_t> MaxItemSizes;
 
   auto fields() {
@@ -48,7 +49,8 @@ struct DeviceInfo {
                     LanguageVersion, PlatformName, PlatformVersion, Extensions,
                     Features, CanBuild, HasImages, HasDoubles, AddressBits,
                     ComputeUnits, GlobalMemory, LocalMemory, ConstantMemory,
-                    ParameterBytes, MaxGroupSize, MaxItemSizes);
+                    ParameterBytes, MaxGroupSize, MaxItemSizes,
+                    ConstantArguments);
   }
 };
 

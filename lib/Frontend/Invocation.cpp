@@ -50,7 +50,9 @@ static std::string prelude(const Profile &Device, unsigned Version,
   auto Define = [&](StringRef Name, StringRef Value) {
     Text += formatv("#ifndef {0}\n#define {0} {1}\n#endif\n", Name, Value);
   };
-  Define("__OPENCL_VERSION__", std::to_string(Device.DeviceVersion));
+  Define("__OPENCL_VERSION__",
+         std::to_string(
+             std::max(Device.DeviceVersion, Version > 300 ? Version : 0)));
   for (StringRef Name : capabilities(Device, Version))
     if (Version >= 300 || !Name.starts_with("__opencl_c_"))
       Define(Name, "1");
@@ -58,7 +60,12 @@ static std::string prelude(const Profile &Device, unsigned Version,
               ? "#include \"opencl-c-base.h\"\n"
               : "#include \"opencl-c.h\"\n"
                 "#include \"khronos-extensions.clh\"\n"
+                "#include \"vendor-extensions.clh\"\n"
                 "#pragma OPENCL EXTENSION all : disable\n";
+  // Clang reads 3.1 as 3.0, with the extensions that have become core.
+  if (Version == 310)
+    Text += "#undef __OPENCL_C_VERSION__\n#define __OPENCL_C_VERSION__ 310\n"
+            "#define CL_VERSION_3_1 310\n";
   // By the last, code that is shared with CUDA would think that it is CUDA.
   for (StringRef Name :
        {"__SPIR", "__SPIR__", "__SPIR64", "__SPIR64__", "__CUDA_ARCH__"})
@@ -140,7 +147,8 @@ std::vector<std::string> compilerArguments(const Program &Source,
                                            StringRef Triple) {
   Language Lang = Source.language();
   std::vector<std::string> Arguments = {
-      "-x", Lang.IsCpp ? "clcpp" : "cl", ("-cl-std=" + Lang.Standard).str(),
+      "-x", Lang.IsCpp ? "clcpp" : "cl",
+      ("-cl-std=" + (Lang.Version == 310 ? "CL3.0" : Lang.Standard)).str(),
       "-nostdsysteminc", "-nobuiltininc", "-fparse-all-comments",
       "-ferror-limit", "200", "-fno-caret-diagnostics", "-relaxed-aliasing",
       "-debug-info-kind=line-tables-only", "-fdebug-compilation-dir=/",

@@ -164,6 +164,8 @@ llvm::Error ParsedProgram::run(Declarations Builtins,
 
 bool ParsedProgram::lacksDeclarations() const {
   return llvm::any_of(diagnostics(), [&](const CompilerDiagnostic &Said) {
+    if (Said.Token == "float32")
+      return Device.has("cl_qcom_extra_vector_types");
     if (!Said.isUndeclared())
       return false;
     const Facility *Provider = facilityProviding(Said.Token);

@@ -1,6 +1,7 @@
 #include "Frontend/TokenWatch.h"
 #include "Support/Limits.h"
 #include "clang/Lex/Preprocessor.h"
+#include "llvm/ADT/StringExtras.h"
 
 using namespace clang;
 
@@ -23,7 +24,7 @@ namespace {
 
 class TokenWatch final : public PPCallbacks {
 public:
-  TokenWatch(const Preprocessor &Tokens, bool ForLint)
+  TokenWatch(Preprocessor &Tokens, bool ForLint)
       : Tokens(Tokens), ForLint(ForLint) {}
 
   // These may yield no token, and take as long as many do.
@@ -42,6 +43,7 @@ public:
     if (!ForLint ||
         std::exchange(Parsed, Tokens.getTokenCount()) == Tokens.getTokenCount())
       return;
+    spellUpperLane(const_cast<Token &>(Next));
     if (Next.isOneOf(tok::kw_asm, tok::semi))
       InAssembly = Next.is(tok::kw_asm);
     // It is the very token that the parser is about to get.
@@ -51,17 +53,47 @@ public:
   }
 
 private:
+  /// Clang names 16 lanes, and Qualcomm's float32 goes on from .sg to .sv. For
+  /// a variable of that type, this turns .sg into .hi.s0.
+  void spellUpperLane(Token &Next) {
+    const IdentifierInfo *Word =
+        Next.is(tok::identifier) ? Next.getIdentifierInfo() : nullptr;
+    bool IsMember = std::exchange(FollowsPeriod, Next.is(tok::period));
+    if (!Word)
+      return;
+    const IdentifierInfo *Before = std::exchange(LastWord, Word);
+    StringRef Name = Word->getName();
+    if (Before && Before->isStr("float32"))
+      WideVectors.insert(Word);
+    if (!IsMember || !WideVectors.contains(Before) || Name.size() != 2 ||
+        Name[0] != 's' || Name[1] < 'g' || Name[1] > 'v')
+      return;
+    Token Lane = Next;
+    Lane.setIdentifierInfo(Tokens.getIdentifierInfo(
+        std::string{'s', llvm::hexdigit(Name[1] - 'g', /*LowerCase=*/true)}));
+    Token Period;
+    Period.startToken();
+    Period.setKind(tok::period);
+    Period.setLocation(Next.getLocation());
+    Tokens.EnterToken(Lane, /*IsReinject=*/true);
+    Tokens.EnterToken(Period, /*IsReinject=*/true);
+    Next.setIdentifierInfo(Tokens.getIdentifierInfo("hi"));
+  }
+
   void spend(unsigned Count) {
     Spent += Count;
     if (Spent > MostTokens)
       exceed(Limit::Expansion);
   }
 
-  const Preprocessor &Tokens;
+  Preprocessor &Tokens;
   bool ForLint;
   uint64_t Spent = 0;
   unsigned Parsed = 0;
   bool InAssembly = false;
+  bool FollowsPeriod = false;
+  const IdentifierInfo *LastWord = nullptr;
+  llvm::SmallPtrSet<const IdentifierInfo *, 4> WideVectors;
 };
 
 } // namespace

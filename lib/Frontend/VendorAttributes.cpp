@@ -41,7 +41,30 @@ struct QualcommSubGroupSize final : ParsedAttrInfo {
   }
 };
 
+/// Qualcomm's hints to its compiler, which change nothing that lint looks at.
+/// No extension is theirs, so that of the required size stands for the
+/// compiler.
+struct QualcommHint final : ParsedAttrInfo {
+  QualcommHint() {
+    static constexpr Spelling All[] = {
+        {ParsedAttr::AS_GNU, "max_constant_size"},
+        {ParsedAttr::AS_GNU, "qcom_max_concurrent_subgroups"},
+        {ParsedAttr::AS_GNU, "qcom_wave_pair_mode"},
+        {ParsedAttr::AS_GNU, "sub_group_uniform"}};
+    Spellings = All;
+    OptArgs = 1;
+  }
+
+  AttrHandling handleDeclAttribute(Sema &Checks, Decl *,
+                                   const ParsedAttr &Written) const override {
+    if (!Checks.getPreprocessor().isMacroDefined(("cl_" + Name).str()))
+      Checks.DiagnoseUnknownAttribute(Written);
+    return AttributeNotApplied;
+  }
+};
+
 const ParsedAttrInfoRegistry::Add<QualcommSubGroupSize> Entry(Name, "");
+const ParsedAttrInfoRegistry::Add<QualcommHint> Hints("qcom_hints", "");
 
 } // namespace
 

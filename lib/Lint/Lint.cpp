@@ -334,7 +334,7 @@ static void addSource(Reproducer &Shown, const Program &Source) {
   Shown.Source = std::move(*Whole);
   // Oclgrind 21.10 builds nothing as 3.0, and 2.0 has its optional features.
   StringRef Standard = Source.language().Standard;
-  if (Standard == "CL3.0")
+  if (Standard.starts_with("CL3."))
     Standard = "CL2.0";
   // An optimiser may do away with what is undefined.
   Shown.Options +=
@@ -358,7 +358,7 @@ Linted lint(const Task &Asked, const Profile &Device,
   if (Asked.Host)
     return {lintHost(Asked)};
   Language Lang = Asked.Source.language();
-  if (Asked.On.Pinned && Lang.Version > Device.DeviceVersion)
+  if (Asked.On.Pinned && !Device.takesLanguage(Lang.Version))
     return {
         {.Trouble = llvm::formatv(
              "-cl-std={0} is too new for the profile {1}, which is OpenCL {2}",

@@ -23,7 +23,7 @@ public:
                                  Features);
   }
 
-  /// AMD's own come last. Their math uses intrinsics that LLVM has since lost.
+  /// AMD's own come last, since they were built by an older LLVM.
   std::vector<StringRef> libraries() const override {
     return {amdBuiltins(),       amdLibclc(), amdBuiltins(), rocmOpenCl(),
             rocmKernelLibrary(), rocmMath(),  amdBuiltins()};

@@ -69,7 +69,8 @@ static std::vector<Task> forEachTarget(ArrayRef<Task> Tasks,
     }
     for (const OfflineTarget &Target : CommandLine.Targets)
       Result.emplace_back(Asked).On = {
-          .Pinned = Target.profile(CommandLine.Pinned),
+          .Pinned = Target.profile(Asked.Recorded ? CommandLine.Pinned
+                                                  : Asked.On.Pinned),
           .Device = (Builds ? OfflineDevice : NoDevice).str(),
           .Target = Target.Name};
   }

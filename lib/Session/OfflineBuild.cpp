@@ -1,4 +1,5 @@
 #include "Session/OfflineBuild.h"
+#include "Device/Ocloc.h"
 #include "Device/OfflineTarget.h"
 #include "Offline/Frontend/Compile.h"
 #include "Offline/Protocol.h"
@@ -40,6 +41,23 @@ bool buildOffline(MutableArrayRef<CheckedProgram> Programs,
         Cache ? Cache->keyOfCompile(Checked.Asked, How.Device) : "";
     if (!compiles(Checked.Linted)) {
       Add({.Status = BuildStatus::Failed});
+      continue;
+    }
+    // The cache would not notice a new ocloc.
+    if (How.Triple.empty()) {
+      Checked.IsCached = false;
+      auto Prepared = OclocBuild::prepare(Source, How.Target);
+      if (!Prepared) {
+        Add(resultOrTrouble(Prepared.takeError()));
+        continue;
+      }
+      std::shared_ptr<OclocBuild> Build = std::move(*Prepared);
+      Jobs.push_back(
+          {[Build](int Socket) { Build->run(Socket); },
+           [=](Expected<std::string> Said) {
+             Add(Build->finish(toString(Said.takeError()), How.Wanted));
+             return false;
+           }});
       continue;
     }
     if (auto Known = Cache ? Cache->findBuild(Key) : std::nullopt) {

@@ -122,7 +122,7 @@ std::string ResultCache::keyOfLint(const Task &Asked, const Profile &Device,
       .add(Device.Name, Device.DeviceVersion, join(Device.Capabilities, " "),
            Device.Macros, Device.Processor, Device.MaxGroupSize,
            Device.MaxItemSizes, Device.LocalMemory, Device.ConstantMemory,
-           Device.ParameterBytes)
+           Device.ParameterBytes, Device.ConstantArguments)
       .addProgram(Asked.Source)
       .finish();
 }

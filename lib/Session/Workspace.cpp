@@ -1,5 +1,6 @@
 #include "Session/Workspace.h"
 #include "Core/FileNames.h"
+#include "Device/ProfileFile.h"
 #include "Project/FolderWalk.h"
 #include "Record/Folder.h"
 #include "Session/Embedded.h"
@@ -7,6 +8,7 @@
 #include "Support/Encoding.h"
 #include "Support/Paths.h"
 #include "Support/Text.h"
+#include "llvm/ADT/StringSet.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
@@ -439,6 +441,11 @@ Selection Workspace::finish(ArrayRef<Recipe> Chosen) {
     if (Error Failed = addTasks(Plan))
       refuse(Plan.File, toString(std::move(Failed)));
   nameVariants(Result.Tasks);
+  StringSet<> Profiles;
+  for (const Task &Asked : Result.Tasks)
+    if (Asked.On.Pinned && !Asked.Recorded &&
+        Profiles.insert(Asked.On.Pinned->File).second)
+      append_range(Result.Notices, doubtsAbout(*Asked.On.Pinned));
   auto IsHost = [](const Task &Asked) { return Asked.Host.has_value(); };
   if (any_of(Result.Tasks, IsHost)) {
     auto Peers = std::make_shared<std::vector<Task>>(Result.Tasks);

@@ -150,6 +150,13 @@ private:
     const auto &Barrier = cast<CallBase>(*Seen.LastBarrier);
     const auto *Flags = dyn_cast<ConstantInt>(Barrier.getArgOperand(0));
     Fence Needed = Seen.Object->OrderedBy;
+    if (Barrier.hasFnAttr(BarrierAttribute)) {
+      Found.note(Words.call(Words.locate(Barrier)).At,
+                 "a split barrier orders only what comes before its arrival "
+                 "with what comes after its wait, and only if both have {0}",
+                 spell(Needed));
+      return;
+    }
     Found.note(Words.call(Words.locate(Barrier)).At,
                "this barrier lacks {0}; write '{1}({2})'", spell(Needed),
                builtinOf(Barrier).Name,

@@ -119,6 +119,11 @@ public:
         continue;
       Conversion Given{Parts[0], Parts[1], Parts[2], Parts[3],
                        Parts[4], Parts[5], Parts[6]};
+      // From OpenCL C 3.1 on these are for size_t and ptrdiff_t, of 64 bits
+      // here.
+      if (Source.languageVersion() >= 310 && Given.Vector.empty() &&
+          (Given.Length == "z" || Given.Length == "t"))
+        Given.Length = "l";
       const Expr *Argument =
           Next < Call.getNumArgs() ? Call.getArg(Next++) : nullptr;
       // After one mistake, the other arguments may be out of step.

@@ -17,8 +17,10 @@ public:
     const Profile &Device = Model.Kernel.Device;
     check(footprintIn(Model, AddressSpace::Local), Device.LocalMemory,
           "local memory", Model.Kernel, Report);
-    check(footprintIn(Model, AddressSpace::Constant), Device.ConstantMemory,
-          "constant memory", Model.Kernel, Report);
+    checkConstantArguments(Model.Kernel, Report);
+    for (const Footprint &Buffer : constantBuffersOf(Model))
+      check(Buffer, Device.ConstantMemory, "constant memory", Model.Kernel,
+            Report);
     check(footprintOfParameters(Model), Device.ParameterBytes, "parameters",
           Model.Kernel, Report);
     if (Model.Kernel.Facts.LocalSize)
@@ -42,6 +44,21 @@ private:
     if (Needed.Largest && Needed.LargestBytes < Needed.Bytes)
       Found.note(Found.At, "'{0}' takes the most: {1} bytes",
                  Needed.Largest->Name, Needed.LargestBytes);
+  }
+
+  static void checkConstantArguments(const KernelDescription &Kernel,
+                                     Reporter &Report) {
+    uint64_t Count = count_if(Kernel.Body.args(), [](const Argument &Passed) {
+      return Passed.getType()->isPointerTy() &&
+             Passed.getType()->getPointerAddressSpace() ==
+                 static_cast<unsigned>(AddressSpace::Constant);
+    });
+    if (uint64_t Limit = Kernel.Device.ConstantArguments;
+        Limit && Count > Limit)
+      Report.warn(
+          Kernel.At,
+          "kernel '{0}' has {1} __constant arguments, but {2} allows {3}",
+          Kernel.Body.getName(), Count, nameOf(Kernel.Device), Limit);
   }
 
   static void checkGroup(const Extent &Size, const KernelDescription &Kernel,

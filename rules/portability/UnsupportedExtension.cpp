@@ -93,6 +93,12 @@ private:
     if (!IsMisspelt && (!Known || Source.languageVersion() >= Known->Since))
       Found.note(At, "if the code can do without it, put it under '#ifdef {0}'",
                  Name);
+    if (Known && !isKhronos(Name) && Source.profile().Name == "generic")
+      Found.note(At,
+                 "if it is meant for that vendor's devices, check it with {0}",
+                 Known->VendorProfile.empty()
+                     ? "-cl-ext=+" + Name.str()
+                     : "--profile=" + Known->VendorProfile.str());
     for (const ExtensionPragma *Pragma : Places.Pragmas)
       Found.supersedes(Source.locate(Pragma->At), Name);
     for (const Use &Used : Places.Uses) {

@@ -1,8 +1,7 @@
 """images.py PLATFORM TARGET [BINARY]: clcheck's binary reads and writes images, and prints, as
 the driver's build does. With --source, it prints the kernels.
 
-CI runs it with PoCL and the target 'device'. With an NVIDIA GPU, run it as
-'images.py NVIDIA sm_90'.
+CI only compiles them. With an NVIDIA GPU, run it as 'images.py NVIDIA sm_90'.
 """
 
 import ctypes as c

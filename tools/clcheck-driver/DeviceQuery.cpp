@@ -47,6 +47,7 @@ DeviceInfo describeDevice(const Api &OpenCL, cl_device_id Device) {
   Info.GlobalMemory = Number(CL_DEVICE_GLOBAL_MEM_SIZE);
   Info.LocalMemory = Number(CL_DEVICE_LOCAL_MEM_SIZE);
   Info.ConstantMemory = Number(CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE);
+  Info.ConstantArguments = Number(CL_DEVICE_MAX_CONSTANT_ARGS);
   Info.ParameterBytes = Number(CL_DEVICE_MAX_PARAMETER_SIZE);
   Info.MaxGroupSize = Number(CL_DEVICE_MAX_WORK_GROUP_SIZE);
   for (size_t Size : elementsOf<size_t>(Bytes(CL_DEVICE_MAX_WORK_ITEM_SIZES)))

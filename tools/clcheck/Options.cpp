@@ -239,12 +239,16 @@ static Error checkCompileUsage(const InputArgList &Parsed, Options &Given) {
     return Error::success();
   if (Stated.Targets.size() + Stated.TargetsDevice != 1)
     return failure("'clcheck compile' needs one --target: spirv64, sm_NN, "
-                   "gfxNNNN or device");
+                   "gfxNNNN, an Intel GPU or device");
   if (Parsed.hasArg(OPT_no_build) || Stated.Device == NoDevice ||
       Stated.Device == "all" ||
       (!Stated.TargetsDevice && !Stated.Device.empty()))
     return failure("'clcheck compile' builds for its --target alone; --device "
                    "chooses the one for --target=device");
+  if (!Stated.TargetsDevice && Stated.Targets[0].Triple.empty() &&
+      Parsed.hasArg(OPT_emit))
+    return failure(
+        "Intel's compiler shows no stages; --emit needs another --target");
   if (Stated.TargetsDevice && Parsed.hasArg(OPT_emit))
     return failure(
         "a driver shows no stages; --emit needs an offline --target");

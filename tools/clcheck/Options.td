@@ -42,7 +42,7 @@ defm profile : Valued<"profile", "NAME|FILE", device_group,
 defm save_profile : Valued<"save-profile", "FILE", device_group,
   "With 'devices': write the device's profile">;
 defm target : Valued<"target", "TARGET", compile_group,
-  "spirv64, sm_NN, gfxNNNN or device; a check takes\nseveral">;
+  "spirv64, sm_NN, gfxNNNN, an Intel GPU such as dg2,\nor device; a check takes several">;
 def o : JoinedOrSeparate<["-"], "o">, Group<compile_group>, MetaVarName<"OUT">,
   HelpText<"The file that 'compile' writes, or -; the folder\nthat 'record' writes">;
 defm emit : Valued<"emit", "STAGE", compile_group,

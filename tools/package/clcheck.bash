@@ -19,14 +19,14 @@ _clcheck() {
   --color=*) words='auto always never' ;;
   --fail-on=*) words='warning error gap' ;;
   --device=*) words='auto all gpu cpu' ;;
-  --profile=*) words='generic amd intel-cpu nvidia pocl rusticl minimum-1.0 minimum-1.2 minimum-3.0' ;;
+  --profile=*) words='generic adreno amd apple intel-cpu intel-gpu mali nvidia pocl rusticl minimum-1.0 minimum-1.2 minimum-3.0' ;;
   --target=*)
-    words='spirv64 sm_75 sm_90 gfx90a gfx1100 device'
+    words='spirv64 sm_75 sm_90 gfx90a gfx1100 tgllp dg2 pvc device'
     prefix=${value%"${value##*,}"}
     value=${value##*,}
     ;;
   --emit=*) words='llvm asm source' ;;
-  -cl-std=*) words='CL1.0 CL1.1 CL1.2 CL2.0 CL3.0 CLC++ CLC++1.0 CLC++2021' ;;
+  -cl-std=*) words='CL1.0 CL1.1 CL1.2 CL2.0 CL3.0 CL3.1 CLC++ CLC++1.0 CLC++2021' ;;
   -*=*) return ;;
   -*) words=$("$1" --help | sed -nE 's/^  (--[a-z-]+=?).*/\1/p') ;;
   *)

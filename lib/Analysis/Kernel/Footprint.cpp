@@ -21,10 +21,11 @@ static uint64_t statedSize(const KernelModel &Model,
                                       Buffer.elementSize());
 }
 
-Footprint footprintIn(const KernelModel &Model, AddressSpace Space) {
+static Footprint footprintOf(const KernelModel &Model, AddressSpace Space,
+                             function_ref<bool(const MemoryObject &)> Counts) {
   SmallVector<const MemoryObject *> Used;
   for (const MemoryObject &Object : Model.Memory.objects())
-    if (Object.Space == Space &&
+    if (Object.Space == Space && Counts(Object) &&
         (Object.StatedLength || !Model.Memory.to(Object).empty()))
       Used.push_back(&Object);
   // The order that needs the least padding.
@@ -38,6 +39,22 @@ Footprint footprintIn(const KernelModel &Model, AddressSpace Space) {
                                     : Object->Size.value_or(0),
                Object->Alignment.valueOrOne());
   return Result;
+}
+
+std::vector<Footprint> constantBuffersOf(const KernelModel &Model) {
+  std::vector<Footprint> Buffers = {footprintOf(
+      Model, AddressSpace::Constant,
+      [](const MemoryObject &Object) { return !Object.StatedLength; })};
+  for (const MemoryObject &Buffer : Model.Memory.objects())
+    if (Buffer.StatedLength)
+      Buffers.push_back(footprintOf(
+          Model, AddressSpace::Constant,
+          [&](const MemoryObject &Object) { return &Object == &Buffer; }));
+  return Buffers;
+}
+
+Footprint footprintIn(const KernelModel &Model, AddressSpace Space) {
+  return footprintOf(Model, Space, [](const MemoryObject &) { return true; });
 }
 
 Footprint footprintOfParameters(const KernelModel &Model) {

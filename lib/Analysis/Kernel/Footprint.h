@@ -20,6 +20,10 @@ struct Footprint {
 /// is stated. Compilers drop the rest.
 Footprint footprintIn(const KernelModel &Model, AddressSpace Space);
 
+/// The limit on constant memory is for each buffer. The program's variables
+/// count as one, since compilers put them together.
+std::vector<Footprint> constantBuffersOf(const KernelModel &Model);
+
 Footprint footprintOfParameters(const KernelModel &Model);
 
 } // namespace clcheck

@@ -100,9 +100,11 @@ Error Parameters::check(const LaunchFacts &Facts) const {
   return Error::success();
 }
 
-static Error checkSizes(const LaunchFacts &Facts, const Language &Lang) {
+static Error checkSizes(const LaunchFacts &Facts, const Program &Source) {
   if (!Facts.LocalSize || !Facts.GlobalSize || Facts.hasUniformGroups() ||
-      Lang.Version >= 200)
+      Source.language().Version >= 200 ||
+      llvm::is_contained(Source.Options.Flags,
+                         "-cl-arm-non-uniform-work-group-size"))
     return Error::success();
   unsigned Dimensions =
       std::max(dimensionsOf(*Facts.LocalSize), dimensionsOf(*Facts.GlobalSize));
@@ -201,7 +203,7 @@ static Error gather(LaunchFacts &Facts, const FunctionDecl &Kernel,
     return Bad;
   if (Error Bad = Known.check(Facts))
     return Bad;
-  return checkSizes(Facts, Parsed.source().language());
+  return checkSizes(Facts, Parsed.source());
 }
 
 Expected<LaunchFacts> statedFacts(const FunctionDecl &Kernel, LaunchFacts Facts,

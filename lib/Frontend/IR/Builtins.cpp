@@ -57,6 +57,11 @@ static void readFirstParameter(StringRef Mangled, Builtin &Result) {
 
 static CallKind kindOf(StringRef Name, const Function &Callee) {
   StringRef Operation = Name;
+  // Intel has some of them again, for short types.
+  if (Operation.starts_with("intel_sub_group_reduce_") ||
+      Operation.starts_with("intel_sub_group_scan_") ||
+      Operation == "intel_sub_group_broadcast")
+    Operation.consume_front("intel_");
   if (Operation.consume_front("work_group_") ||
       Operation.consume_front("sub_group_")) {
     if (Operation == "barrier")
@@ -81,17 +86,31 @@ static CallKind kindOf(StringRef Name, const Function &Callee) {
           .StartsWith("write_image", CallKind::ImageWrite)
           .StartsWith("get_image_", CallKind::ImageQuery)
           .Case("__translate_sampler_initializer", CallKind::Pure)
+          // Clang's header does not say of these that they are.
+          .StartsWith("amd_", CallKind::Pure)
+          .StartsWith("arm_dot", CallKind::Pure)
+          .StartsWith("intel_convert_", CallKind::Pure)
           .Cases({"printf", "prefetch", "get_fence"}, CallKind::Harmless)
           .StartsWith(MarkPrefix, CallKind::Harmless)
           .EndsWith("mem_fence", CallKind::Harmless)
           .Case("atomic_work_item_fence", CallKind::Harmless)
           .StartsWith("get_", CallKind::Harmless)
           .StartsWith("clock_read", CallKind::Harmless)
-          .Cases({"intel_sub_group_shuffle", "intel_sub_group_shuffle_xor"},
+          .Cases({"intel_sub_group_shuffle", "intel_sub_group_shuffle_xor",
+                  "qcom_sub_group_shuffle_xor"},
                  CallKind::Exchange)
           .StartsWith("intel_sub_group_shuffle", CallKind::Harmless)
           // Those that take a pointer have been expanded.
           .StartsWith("intel_sub_group_block_read", CallKind::Harmless)
+          .StartsWith("intel_sub_group_block_prefetch", CallKind::Harmless)
+          .StartsWith("intel_sub_group_media_block_read", CallKind::Harmless)
+          .EndsWith("matrix_mad_k16", CallKind::Harmless)
+          .EndsWith("matrix_mad_k32", CallKind::Harmless)
+          .EndsWith("matrix_mad_k64", CallKind::Harmless)
+          .StartsWith("qcom_sub_group_shuffle", CallKind::Harmless)
+          .Cases({"qcom_sub_group_sync", "qcom_get_physical_sub_group_id",
+                  "arm_get_core_id", "img_swap_x", "img_swap_y"},
+                 CallKind::Harmless)
           .Default(CallKind::Opaque);
   return Kind == CallKind::Opaque && Callee.doesNotAccessMemory()
              ? CallKind::Pure
@@ -124,9 +143,12 @@ Builtin builtinOf(const CallBase &Call) {
     return Result;
   Result.Asks = queryNamed(Result.Name);
   Result.IsSubGroup = Result.Name.starts_with("sub_group_") ||
-                      Result.Name.starts_with("intel_sub_group_");
+                      Result.Name.starts_with("intel_sub_group_") ||
+                      Result.Name.starts_with("qcom_sub_group_");
   Result.Kind = Result.Asks != Query::None ? CallKind::WorkItemQuery
                                            : kindOf(Result.Name, *Callee);
+  if (Result.Kind == CallKind::Opaque && Call.hasFnAttr(BarrierAttribute))
+    Result.Kind = CallKind::Barrier;
   return Result;
 }
 

@@ -84,6 +84,9 @@ bool isFence(const llvm::Value &Candidate);
 /// Marks a call of a helper that is known to be Pure, and is not inlined.
 inline constexpr llvm::StringLiteral SummarisedAttribute = "clcheck-summarised";
 
+/// Marks half of a split barrier that now stands for a whole one.
+inline constexpr llvm::StringLiteral BarrierAttribute = "clcheck-barrier";
+
 /// Kernels often begin by reading ids that they never use.
 bool isUsed(const llvm::Value &Id);
 

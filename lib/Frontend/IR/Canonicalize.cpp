@@ -1,6 +1,7 @@
 #include "Frontend/IR/Canonicalize.h"
 #include "Frontend/IR/Builtins.h"
 #include "Frontend/IR/OperandMarks.h"
+#include "Frontend/IR/SplitBarriers.h"
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/Analysis/ConstantFolding.h"
 #include "llvm/IR/Dominators.h"
@@ -182,6 +183,7 @@ void canonicalize(Function &Kernel) {
   for (LoadInst *Whole : VectorLoads)
     if (narrowLaneStore(*Whole) || narrowLaneLoad(*Whole))
       Whole->eraseFromParent();
+  joinSplitBarriers(Kernel);
 }
 
 } // namespace clcheck

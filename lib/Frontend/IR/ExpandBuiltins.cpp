@@ -31,7 +31,11 @@ public:
     if (Name.consume_front("atomic_") || Name.consume_front("atom_"))
       return expandAtomic(Call, Name);
     if (Name.consume_front("intel_sub_group_block_"))
-      return expandBlockAccess(Name.starts_with("write"));
+      return Name.starts_with("prefetch")
+                 ? nullptr
+                 : expandBlockAccess(Name.starts_with("write"));
+    if (Name.starts_with("qcom_sub_group_constant_load"))
+      return expandConstantLoad();
     if (is_contained({"fract", "frexp", "lgamma_r", "modf", "remquo", "sincos"},
                      Name))
       return expandSecondResult(Name);
@@ -75,6 +79,7 @@ private:
         Called.IsSigned ? Intrinsic::smax : Intrinsic::umax, Left, Right);
   }
 
+  Value *expandConstantLoad();
   Value *expandInteger(StringRef Name);
   Value *expandSelection(StringRef Name);
   Value *expandGeometry(StringRef Name);
@@ -301,6 +306,23 @@ Value *Expander::expandBlockAccess(bool Stores) {
     Whole = Vector ? Build.CreateInsertElement(Whole, Loaded, Lane) : Loaded;
   }
   return Whole;
+}
+
+/// Qualcomm's copy into a sub-group's part of constant memory. Nothing is known
+/// of that memory's contents in any case, so only the read is kept.
+Value *Expander::expandConstantLoad() {
+  const auto *Count = dyn_cast<ConstantInt>(Call.getArgOperand(4));
+  if (!Count || Count->isNegative())
+    return nullptr;
+  Type *Element = ArrayType::get(Build.getInt8Ty(), Called.elementSize());
+  BasicBlock &Entry = Call.getFunction()->getEntryBlock();
+  Value *Copy =
+      IRBuilder<>(&Entry, Entry.begin())
+          .CreateAlloca(ArrayType::get(Element, Count->getZExtValue()));
+  return Build.CreateMemCpy(
+      Copy, Align(),
+      Build.CreateGEP(Element, Call.getArgOperand(1), Call.getArgOperand(3)),
+      Align(), Count->getZExtValue() * Called.elementSize());
 }
 
 /// Splits f(x, &y) into two pure calls and a store, so that y can be promoted.
