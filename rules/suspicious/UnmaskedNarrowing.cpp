@@ -102,18 +102,22 @@ private:
     return {&Value, 0};
   }
 
-  /// In "lo = x; hi = x >> 8", the bits that lo drops are not lost.
+  /// In "lo = x; hi = x >> 16", the bits that lo drops are not lost.
   static bool isSplit(const Expr &Value, unsigned Bits,
                       const FunctionDecl &Owner) {
-    auto [Whole, Count] = asShift(Value, Owner.getASTContext());
-    bool TakesNext = false;
+    const ASTContext &Context = Owner.getASTContext();
+    auto [Whole, Count] = asShift(Value, Context);
+    llvm::SmallDenseSet<int64_t> Taken;
     forEachStmt(*Owner.getBody(), [&](const Stmt &Node) {
-      if (const auto *Other = dyn_cast<BinaryOperator>(&Node)) {
-        auto [Shifted, By] = asShift(*Other, Owner.getASTContext());
-        TakesNext |= By == Count + Bits && areAlike(*Shifted, *Whole);
-      }
+      if (const auto *Other = dyn_cast<BinaryOperator>(&Node))
+        if (auto [Shifted, By] = asShift(*Other, Context);
+            By > 0 && By < 64 && areAlike(*Shifted, *Whole))
+          Taken.insert(By);
     });
-    return TakesNext;
+    int64_t Next = Count + Bits;
+    while (Taken.contains(Next))
+      Next += Bits;
+    return Next > Count + Bits && Next >= Context.getIntWidth(Whole->getType());
   }
 
   void checkConversion(const ImplicitCastExpr &Cast, SourceFacts &Source,

@@ -6,14 +6,14 @@ extern cl_context c;
 extern cl_program p;
 
 const char *source =
-    "kernel void scale(global const float *in,\n" // gap: how this string gets to OpenCL
+    "kernel void scale(global const float *in,\n"
     "                  global float4 *out, local float *tile,\n"
     "                  int n) {\n" // note: in kernel 'scale'
     "  out[n].x = in[n];\n"
     "}\n"
     "kernel void optional(global int *extra, int wanted) { if (wanted) *extra = 1; }\n";
 const char *configurable =
-    "#ifdef WIDE\ntypedef double real;\n#else\ntypedef float real;\n#endif\n" // gap: how this string gets to OpenCL
+    "#ifdef WIDE\ntypedef double real;\n#else\ntypedef float real;\n#endif\n"
     "kernel void typed(real x) {}\n"
     "kernel void counted(int a\n#ifdef MORE\n, int b\n#endif\n) {}\n";
 

@@ -8,7 +8,7 @@ extern cl_context c;
 extern cl_program p;
 
 const char *source =
-    "typedef struct { int id; float4 colour; } Item;\n" // gap: how this string gets to OpenCL
+    "typedef struct { int id; float4 colour; } Item;\n"
     "kernel void k(global float3 *points, global Item *items, global float *values, float gain) {}\n";
 typedef struct { float x, y, z; } Point; // note: the host's type
 typedef struct { int id; float colour[4]; } Tight;

@@ -95,6 +95,6 @@ kernel void split_whole(global const uint *in, global uchar *out) {
 }
 kernel void split_in_part(global const uint *in, global uchar *out) {
   uint word = *in;
-  out[0] = word;
+  out[0] = word; // warning: can lose bits
   out[1] = word >> 8; // warning: can lose bits
 }
