@@ -49,6 +49,11 @@ static Values numbersFor(StringRef Name, Kind Use) {
   // The bytes of one element.
   if (matches(Name, "^(p|t|src|dst|elem|pix|pixel|type)_?(sz|size)$"))
     return {"4", "1", "16", "8", "2"};
+  // A group holds whole waves, and whole teams of work-items.
+  if (matches(Name, "group_?size|threads_?per_?(group|block)"))
+    return {"64", "256", "128", "32", "16", "1"};
+  if (matches(Name, "threads_?per"))
+    return {"16", "32", "4", "64", "1"};
   if (matches(Name, "per|radius|stride|step|^.{0,3}cn$|chan"))
     return {"1", "2", "4", "3", "16"};
   // Half of a window, which must fit into the whole.
