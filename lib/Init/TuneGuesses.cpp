@@ -105,7 +105,10 @@ std::vector<std::vector<MacroChoice>> Tuner::suspects() const {
       for (auto [Before, Name, After] :
            zip(Tokens, drop_begin(Tokens), drop_begin(Tokens, 2)))
         if ((Before == "define" || After == "=") && Known.contains(Name.Text))
-          AddNames(StringRef(Name.Text.data()).split('\n').first.str());
+          AddNames(StringRef(Name.Text.begin(),
+                             StringRef(Text).end() - Name.Text.begin())
+                       .split('\n')
+                       .first.str());
     }
   }
   Rounds.push_back(std::move(Left));
