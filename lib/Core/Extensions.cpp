@@ -144,6 +144,7 @@ static constexpr Facility Facilities[] = {
     vendors("cl_intel_subgroup_matrix_multiply_accumulate", "intel-gpu",
      "intel_sub_group_i8_* intel_sub_group_u8_* intel_sub_group_i4_* intel_sub_group_u4_* "
      "intel_sub_group_bf16_* intel_sub_group_f16_*"),
+    vendors("cl_intel_subgroup_matrix_multiply_accumulate_tf32", "", "intel_sub_group_tf32_*"),
     vendors("cl_intel_subgroups_char", "intel-gpu",
      "intel_sub_group_block_read_uc* intel_sub_group_block_write_uc*"),
     vendors("cl_intel_subgroups_long", "intel-gpu",

@@ -104,6 +104,7 @@ static CallKind kindOf(StringRef Name, const Function &Callee) {
           .StartsWith("intel_sub_group_block_read", CallKind::Harmless)
           .StartsWith("intel_sub_group_block_prefetch", CallKind::Harmless)
           .StartsWith("intel_sub_group_media_block_read", CallKind::Harmless)
+          .EndsWith("matrix_mad_k8", CallKind::Harmless)
           .EndsWith("matrix_mad_k16", CallKind::Harmless)
           .EndsWith("matrix_mad_k32", CallKind::Harmless)
           .EndsWith("matrix_mad_k64", CallKind::Harmless)
