@@ -7,11 +7,9 @@ CI runs it with PoCL and the target 'device'. With an NVIDIA GPU, run it as
 import ctypes as c
 import math
 import random
-import subprocess
 import sys
-from pathlib import Path
 
-from opencl import Device
+from opencl import Device, compiled
 
 # Error bounds in ulps, from the OpenCL C specification's "Relative Error as ULPs".
 BOUNDS = {
@@ -141,11 +139,7 @@ def distance(left, right, kernel):
 
 
 def main(platform, target, binary=None):
-    if binary:
-        data = Path(binary).read_bytes()
-    else:
-        command = ["clcheck", "compile", f"--target={target}", "-", "-o", "-"]
-        data = subprocess.run(command, input=SOURCE.encode(), stdout=-1, check=True).stdout
+    data = compiled(SOURCE, target, binary)
     device = Device(platform)
     expected = results(device, device.from_source(SOURCE.encode()))
     failed = False

@@ -9,12 +9,10 @@ import itertools
 import math
 import os
 import random
-import subprocess
 import sys
 import tempfile
-from pathlib import Path
 
-from opencl import Device, Image, api, create
+from opencl import Device, Image, api, compiled, create
 
 MODES = {"NONE": 0x1130, "CLAMP_TO_EDGE": 0x1131, "CLAMP": 0x1132, "REPEAT": 0x1133,
          "MIRRORED_REPEAT": 0x1134}  # fmt: skip
@@ -156,11 +154,7 @@ def results(device, program):
 def main(platform, target=None, binary=None):
     if platform == "--source":
         return print(SOURCE)
-    if binary:
-        data = Path(binary).read_bytes()
-    else:
-        command = ["clcheck", "compile", f"--target={target}", "-", "-o", "-"]
-        data = subprocess.run(command, input=SOURCE.encode(), stdout=-1, check=True).stdout
+    data = compiled(SOURCE, target, binary)
     device = Device(platform)
     expected = results(device, device.from_source(SOURCE.encode()))
     found = results(device, device.from_binary(data))

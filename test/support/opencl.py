@@ -1,6 +1,8 @@
 """Just enough of the OpenCL API to build or load a program and run its kernels."""
 
 import ctypes as c
+import subprocess
+from pathlib import Path
 
 api = c.CDLL("libOpenCL.so.1")
 CL_DEVICE_TYPE_ALL, CL_PLATFORM_NAME, CL_PROGRAM_BUILD_LOG = 0xFFFFFFFF, 0x902, 0x1183
@@ -22,6 +24,14 @@ def create(name, *arguments):
 
 def sizes(values):
     return (c.c_size_t * len(values))(*values) if values else None
+
+
+def compiled(source, target, binary=None):
+    """What clcheck compiles for the target, or the file that it has been written to before."""
+    if binary:
+        return Path(binary).read_bytes()
+    command = ["clcheck", "compile", f"--target={target}", "-", "-o", "-"]
+    return subprocess.run(command, input=source.encode(), stdout=-1, check=True).stdout
 
 
 class Image:
