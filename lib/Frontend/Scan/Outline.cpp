@@ -1,4 +1,5 @@
 #include "Frontend/Scan/Outline.h"
+#include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/STLExtras.h"
 
 using namespace llvm;

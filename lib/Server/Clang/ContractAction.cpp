@@ -5,6 +5,7 @@
 #include "Server/Positions.h"
 #include "Support/Json.h"
 #include "Support/Paths.h"
+#include "clang/AST/ASTContext.h"
 
 using namespace clang;
 namespace json = llvm::json;
