@@ -30,9 +30,11 @@ clcheck_library(clcheck-ir "${ir_headers}"
   Analysis/Facts/*.cpp Analysis/Kernel/*.cpp Analysis/Policy/*.cpp Analysis/Proof/*.cpp
   Analysis/Simulation/*.cpp Analysis/Witness/*.cpp Frontend/IR/*.cpp)
 clcheck_library(clcheck-ast "${ast_headers}"
-  Frontend/*.cpp Frontend/Strings/*.cpp Analysis/Host/*.cpp Analysis/Source/*.cpp Init/*.cpp
-  Lint/*.cpp
-  Offline/Frontend/*.cpp Session/*.cpp Server/*.cpp Server/Clang/*.cpp)
+  Frontend/*.cpp Frontend/Strings/*.cpp Analysis/Host/*.cpp Analysis/Host/Execution/*.cpp
+  Analysis/Source/*.cpp Init/*.cpp Lint/*.cpp Offline/Frontend/*.cpp Session/*.cpp Server/*.cpp
+  Server/Clang/*.cpp)
+set_source_files_properties(Analysis/Host/InfoTypes.cpp PROPERTIES
+  INCLUDE_DIRECTORIES ${CLCHECK_OPENCL_INCLUDE_DIR})
 target_link_libraries(clcheck-base PUBLIC clcheck::clang PRIVATE clcheck::z3)
 target_link_libraries(clcheck-ir PUBLIC clcheck-base)
 target_link_libraries(clcheck-ast PUBLIC clcheck-ir)

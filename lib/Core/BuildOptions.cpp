@@ -179,7 +179,9 @@ void BuildOptions::addFromHost(StringRef Text) {
   BumpPtrAllocator Memory;
   StringSaver Saver(Memory);
   SmallVector<const char *> Split;
-  cl::TokenizeGNUCommandLine(Text, Saver, Split);
+  // Drivers are no shell: only double quotes group words, so -DSEP=',' keeps
+  // its character. Those are the rules of a command line on Windows.
+  cl::TokenizeWindowsCommandLine(Text, Saver, Split);
   std::vector<std::string> All(Split.begin(), Split.end());
   for (ArrayRef<std::string> Words = All; !Words.empty();) {
     size_t Count =

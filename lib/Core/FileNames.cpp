@@ -18,6 +18,10 @@ bool isHostFile(StringRef File) {
                       sys::path::extension(File).lower());
 }
 
+bool isKernelHeader(StringRef File) {
+  return File.ends_with_insensitive(".clh");
+}
+
 bool isHeaderFile(StringRef File) {
   return is_contained({".h", ".hh", ".hpp", ".hxx", ".clh", ".inc"},
                       sys::path::extension(File).lower());

@@ -20,6 +20,9 @@ bool isHostFile(llvm::StringRef File);
 /// Whether it is that of a header of C, C++ or OpenCL C.
 bool isHeaderFile(llvm::StringRef File);
 
+/// Whether it ends in .clh, which only headers of OpenCL C do.
+bool isKernelHeader(llvm::StringRef File);
+
 /// How the string literals of a file are written.
 enum class StringSyntax : uint8_t {
   /// The file is no host code.

@@ -130,6 +130,8 @@ struct Finding {
   std::vector<Fix> Fixes;
   /// Further places at which a NOLINT comment covers it.
   std::vector<Location> Anchors;
+  /// Further places at which a baseline may hold it.
+  std::vector<Location> Aliases;
   /// The variants that it occurs in; empty for a program that has none.
   std::vector<std::string> Variants;
   /// The same for the targets, in a run that has several.
@@ -187,7 +189,7 @@ struct Finding {
 
   auto fields() {
     return std::tie(Rule, Level, Message, At, Notes, Claims, Fixes, Anchors,
-                    Variants, Targets, RestsOnProfile, Shown);
+                    Aliases, Variants, Targets, RestsOnProfile, Shown);
   }
 };
 

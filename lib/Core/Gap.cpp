@@ -16,6 +16,8 @@ std::string Gap::message() const {
   case Kind::LeftOut:
     return formatv("kernel '{0}' is not compiled in: it {1}", Kernel, Reason);
   case Kind::Partial:
+    if (Kernel.empty())
+      return "the host code is partly analysed: " + Reason;
     return formatv("kernel '{0}' is partly analysed: {1}", Kernel, Reason);
   case Kind::Unanalysed:
     return formatv("kernel '{0}' is not analysed: {1}", Kernel, Reason);

@@ -215,9 +215,29 @@ std::optional<int64_t> LaunchFacts::valueOf(const Quantity &Named) const {
     return SubGroupSize ? std::optional<int64_t>(SubGroupSize) : std::nullopt;
   case Quantity::Kind::Width:
   case Quantity::Kind::Height:
+    if (auto Known = ImageSizes.find(Named.text()); Known != ImageSizes.end())
+      return Known->second;
     return std::nullopt;
   }
   llvm_unreachable("unknown quantity");
+}
+
+std::string LaunchFacts::valuesIn(const FactExpression &Condition) const {
+  std::vector<std::string> Values;
+  for (const Quantity &Named : Condition.quantities())
+    if (std::optional<int64_t> Value = valueOf(Named))
+      if (std::string Next = formatv("{0} = {1}", Named.text(), *Value);
+          !is_contained(Values, Next))
+        Values.push_back(Next);
+  return join(Values, ", ");
+}
+
+std::vector<FactExpression> LaunchFacts::brokenPromises() const {
+  std::vector<FactExpression> Broken;
+  for (const FactExpression &Condition : Promised)
+    if (Condition.evaluate(std::bind_front(&LaunchFacts::valueOf, this)) == 0)
+      Broken.push_back(Condition);
+  return Broken;
 }
 
 bool LaunchFacts::constrains(const Quantity &Named) const {

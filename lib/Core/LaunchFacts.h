@@ -50,6 +50,12 @@ struct LaunchFacts {
   /// The buffers of a recorded launch that the kernel may only read, or only
   /// write.
   std::set<std::string> ReadOnly, WriteOnly;
+  /// Its buffers and images that nothing has written.
+  std::set<std::string> Unwritten;
+  /// Its read-only and write-only parameters that are given the same image.
+  std::vector<std::pair<std::string, std::string>> SharedImages;
+  /// The widths and heights of its images, by Quantity::text.
+  std::map<std::string, int64_t> ImageSizes;
   /// Such as "'out' in the buffer of 'in'", for witnesses to mention.
   std::vector<std::string> Overlaps;
   bool IsRecorded = false;
@@ -70,6 +76,10 @@ struct LaunchFacts {
 
   /// Empty unless the facts fix it.
   std::optional<int64_t> valueOf(const Quantity &Named) const;
+  /// Such as "n = 4, len(a) = 3", for what a condition names.
+  std::string valuesIn(const FactExpression &Condition) const;
+  /// Those of Promised that the facts break.
+  std::vector<FactExpression> brokenPromises() const;
   /// Whether some assumption names it.
   bool constrains(const Quantity &Named) const;
 

@@ -37,6 +37,7 @@ Profile Profile::adjustedBy(llvm::ArrayRef<std::string> Extensions) const {
 Profile Profile::generic() {
   Profile Generic;
   Generic.Name = "generic";
+  Generic.IsDevice = false;
   for (llvm::StringRef Name : knownCapabilities())
     if (isKhronos(Name))
       Generic.Capabilities.insert(Name.str());

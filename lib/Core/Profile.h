@@ -30,6 +30,8 @@ struct Profile {
   std::string Processor;
   /// The user's file that it was read from, if any.
   std::string File;
+  /// False if it stands for any device, as the generic one and SPIR-V's do.
+  bool IsDevice = true;
 
   /// Every Khronos extension and feature, and no vendor's.
   static Profile generic();
@@ -37,10 +39,9 @@ struct Profile {
   bool has(llvm::StringRef Capability) const {
     return Capabilities.contains(std::string_view(Capability));
   }
-  /// Whether it takes this version of OpenCL C. One that is no device takes
-  /// all.
+  /// Whether it takes this version of OpenCL C.
   bool takesLanguage(unsigned Version) const {
-    return Version <= DeviceVersion || Name == "generic" || Name == "spirv64";
+    return Version <= DeviceVersion || !IsDevice;
   }
   bool defines(llvm::StringRef Macro) const;
   /// Whether its driver is known to build code that uses a capability which it

@@ -8,23 +8,37 @@
 
 namespace clcheck {
 
-/// One argument of a launch that was recorded.
+/// One argument of a launch that was recorded, or read from the host's source.
 struct RecordedArgument {
-  /// Local is any argument that was given a size and no value.
-  enum class Kind : uint8_t { Other, Value, Buffer, Local };
+  /// Local is any argument that was given a size and no value. Pointer leads
+  /// into shared virtual memory.
+  enum class Kind : uint8_t { Other, Value, Buffer, Local, Image, Pointer };
   enum class Use : uint8_t { ReadWrite, ReadOnly, WriteOnly };
 
   Kind Is = Kind::Other;
+  /// For a pointer, of the whole allocation. For memory, 0 stands for unknown.
   uint64_t Bytes = 0;
-  /// Of a value, which may be of any type.
+  /// Of a value of up to 8 bytes, which may be of any type.
   uint64_t Bits = 0;
   Use Allows = Use::ReadWrite;
-  /// Buffers of one launch share this number if they are one, or parts of one.
+  /// Arguments of one launch share this number if they lie in the same memory.
   uint32_t Memory = 0;
-  /// Where a sub-buffer starts.
+  /// Where a sub-buffer starts, or a pointer points.
   uint64_t Offset = 0;
+  /// The bytes of a struct, in place of Bits. One that is unknown is negative.
+  std::vector<int16_t> Contents;
+  /// Of an image, in pixels; 0 if it has no such dimension, or that is unknown.
+  uint64_t Width = 0, Height = 0;
+  /// Nothing has put values into this buffer or image.
+  bool IsUnwritten = false;
 
-  auto fields() { return std::tie(Is, Bytes, Bits, Allows, Memory, Offset); }
+  bool isMemory() const {
+    return Is == Kind::Buffer || Is == Kind::Image || Is == Kind::Pointer;
+  }
+  auto fields() {
+    return std::tie(Is, Bytes, Bits, Allows, Memory, Offset, Contents, Width,
+                    Height, IsUnwritten);
+  }
 };
 
 struct RecordedLaunch {
@@ -32,8 +46,15 @@ struct RecordedLaunch {
   /// With an entry for each dimension. Local is empty if the driver chose.
   std::vector<uint64_t> Global, Local, Offset;
   std::vector<RecordedArgument> Arguments;
+  /// 0 if the driver does not tell.
+  uint64_t SubGroupSize = 0;
+  /// The name of the status with which the driver refused it; empty if it ran.
+  std::string Refusal;
 
-  auto fields() { return std::tie(Kernel, Global, Local, Offset, Arguments); }
+  auto fields() {
+    return std::tie(Kernel, Global, Local, Offset, Arguments, SubGroupSize,
+                    Refusal);
+  }
 };
 
 /// What an application did with one program on one device.
@@ -67,7 +88,7 @@ struct RecordedRun {
   int ExitStatus = 0;
   std::vector<FailedCall> Failures;
   std::vector<KernelTime> Times;
-  /// Programs whose source the driver was not given whole.
+  /// Programs whose source the driver was not given.
   uint64_t Opaque = 0;
   /// Some of what the application did could not be noted.
   bool IsDamaged = false;

@@ -141,9 +141,11 @@ Expected<Profile> loadProfile(StringRef Name, StringRef Folder) {
 
 std::vector<std::string> doubtsAbout(const Profile &Device) {
   std::vector<std::string> Doubts;
+  if (Device.File.empty())
+    return Doubts;
   for (const std::string &Name : Device.Capabilities)
     if (StringRef Meant = closestName(Name, knownCapabilities());
-        !Device.File.empty() && !Meant.empty() && !Device.has(Meant))
+        !Meant.empty() && !Device.has(Meant))
       Doubts.push_back(formatv("{0}: '{1}' is not known; did you mean '{2}'?",
                                displayPath(Device.File), Name, Meant));
   return Doubts;

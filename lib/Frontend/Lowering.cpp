@@ -75,6 +75,13 @@ Variable describe(const VarDecl &Declared, const ParsedProgram &Parsed) {
   Result.IsInteger = Type->isIntegralOrEnumerationType();
   Result.IsSigned = Type->hasSignedIntegerRepresentation();
   Result.IsPointer = Type->isPointerType();
+  if (Type->isImageType()) {
+    std::string Name = Type.getCanonicalType().getAsString();
+    Result.Image =
+        StringRef(Name).contains("read_write")   ? ImageAccess::ReadWrite
+        : StringRef(Name).contains("write_only") ? ImageAccess::WriteOnly
+                                                 : ImageAccess::ReadOnly;
+  }
   if (Result.IsPointer) {
     Type = Type->getPointeeType();
   } else {

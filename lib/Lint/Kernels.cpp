@@ -33,25 +33,30 @@ KernelWalker::visit(const FunctionDecl &Declared,
     std::vector<Variable> Parameters;
     for (const ParmVarDecl *Parameter : Declared.parameters())
       Parameters.push_back(describe(*Parameter, Source.parsed()));
-    // A recording does not hold the fields, so there they remain data.
-    if (!Recorded)
-      Body = &exposeFields(*Body, Parameters);
+    Body = &exposeFields(*Body, Parameters);
     Flattened[&Declared] = {Body, Parameters};
   }
   auto [Body, Parameters] = Flattened.lookup(&Declared);
   const LaunchFacts &Stated = Source.launchFactsOf(Declared);
   std::vector<Gap> Gaps;
+  std::vector<RecordedLaunch> Refused;
+  if (Recorded)
+    llvm::copy_if(Recorded->Launches, std::back_inserter(Refused),
+                  [&](const RecordedLaunch &Launch) {
+                    return Launch.Kernel == Name && !Launch.Refusal.empty();
+                  });
   auto Check = [&](LaunchFacts Launch) {
     // The driver takes this from reqd_work_group_size.
     if (!Launch.LocalSize && Declared.hasAttr<ReqdWorkGroupSizeAttr>())
       Launch.LocalSize = Stated.LocalSize;
-    Launch.SubGroupSize = Stated.SubGroupSize;
+    if (!Launch.SubGroupSize)
+      Launch.SubGroupSize = Stated.SubGroupSize;
     Launch.IsLockstep = Stated.IsLockstep;
     if (Launch.IsRecorded)
       Launch.Promised = Stated.Assumptions;
     KernelFacts Facts({*Body, Lowered, Launch, Source.profile(), Phrases, At,
                        Parameters, hasOtherForms(Declared, Source),
-                       Source.languageVersion()});
+                       Source.languageVersion(), Refused});
     Visit(Facts);
     llvm::append_range(Gaps, Facts.gaps());
   };
@@ -70,11 +75,10 @@ KernelWalker::visit(const FunctionDecl &Declared,
   return Gaps;
 }
 
-void KernelWalker::visitAsStated(
-    const FunctionDecl &Declared,
-    llvm::function_ref<void(KernelFacts &)> Visit) {
-  assert(Flattened.contains(&Declared) && "visit comes first");
-  llvm::SaveAndRestore<const RecordedProgram *> Ignored(Recorded, nullptr);
+void KernelWalker::visitWith(const FunctionDecl &Declared,
+                             const RecordedProgram *Launches,
+                             llvm::function_ref<void(KernelFacts &)> Visit) {
+  llvm::SaveAndRestore Replaced(Recorded, Launches);
   visit(Declared, Visit);
 }
 

@@ -23,9 +23,11 @@ public:
   /// was never called, one of them says why.
   std::vector<Gap> visit(const clang::FunctionDecl &Declared,
                          llvm::function_ref<void(KernelFacts &)> Visit);
-  /// The same for the stated facts, whatever was recorded.
-  void visitAsStated(const clang::FunctionDecl &Declared,
-                     llvm::function_ref<void(KernelFacts &)> Visit);
+  /// The same for these launches, whatever was recorded. With null, for the
+  /// stated facts.
+  void visitWith(const clang::FunctionDecl &Declared,
+                 const RecordedProgram *Launches,
+                 llvm::function_ref<void(KernelFacts &)> Visit);
 
 private:
   SourceFacts &Source;

@@ -317,7 +317,7 @@ Contract Linter::contractOf(size_t Kernel) {
       Wanted.push_back(Next);
   auto [Owner, Intact] = ownerOf(*Source.kernels()[Kernel]);
   if (Outcomes[Kernel].IsAnalysed)
-    Owner->Walker->visitAsStated(*Intact, [&](KernelFacts &Facts) {
+    Owner->Walker->visitWith(*Intact, nullptr, [&](KernelFacts &Facts) {
       Offered = Facts.contractFor(Wanted);
     });
   return Offered;

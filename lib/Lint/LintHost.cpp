@@ -51,7 +51,7 @@ static LintResult lintCalls(const Task &HostFile) {
   Result.Embedded = embeddedPrograms(Host);
   Result.Gaps = unseenSource(HostFile, Host);
   KernelIndex Kernels(HostFile, Host, Result.Embedded);
-  Host.FindKernels = std::bind_front(&KernelIndex::find, &Kernels);
+  Host.Kernels = &Kernels;
   for (const RuleInfo &Info : allRules()) {
     if (Info.Group != RuleGroup::Host ||
         !HostFile.Checks.Rules.contains(Info.Name))
@@ -60,6 +60,11 @@ static LintResult lintCalls(const Task &HostFile) {
     Info.Create()->checkHost(Host, Report);
   }
   sortAndUnique(Result.Findings);
+  for (const clang::FunctionDecl *Function : Host.unfinished())
+    Result.Gaps.push_back(
+        {Gap::Kind::Partial, Host.locate(*Function),
+         formatv("'{0}' is too long to be followed to its end",
+                 Function->getNameAsString())});
   Result.Suppressions = (*Parsed)->suppressions();
   Result.Dependencies = (*Parsed)->dependencies();
   append_range(Result.Dependencies, Kernels.Dependencies);
@@ -83,7 +88,8 @@ LintResult lintHost(const Task &HostFile) {
     Result.Suppressions = std::move(Strings.Suppressions);
   // A string whose way to OpenCL is not seen is most likely what a call takes.
   if (Strings.Programs.size() > Result.Embedded.size())
-    Result.Gaps.clear();
+    erase_if(Result.Gaps,
+             [](const Gap &Next) { return Next.Is == Gap::Kind::Source; });
   append_range(Result.Embedded, Strings.Programs);
   append_range(Result.Dependencies, Strings.Dependencies);
   return Result;

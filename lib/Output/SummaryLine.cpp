@@ -46,6 +46,11 @@ static std::vector<std::string> countGaps(const Report &Outcome,
   Add(CountOf(Gap::Kind::NoKernel), "file", "with no kernel");
   Add(CountOf(Gap::Kind::File), "file", "not checked");
   Add(CountOf(Gap::Kind::Source), "kernel source", "not checked");
+  Add(count_if(Outcome.Gaps,
+               [](const Gap &Next) {
+                 return Next.Is == Gap::Kind::Partial && Next.Kernel.empty();
+               }),
+      "host function", "partly analysed");
   Add(CountOf(Gap::Kind::Build), "program", "not built as asked");
   return Phrases;
 }

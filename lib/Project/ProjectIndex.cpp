@@ -65,7 +65,7 @@ ProjectIndex::ProjectIndex(StringRef Root, Depth Reach, StringReader StringsOf)
       for (const auto &[Name, Text] : StringsOf(File))
         Add(formatv("{0}#{1}", File, Name), Text);
     // Other headers are the host's, and define much that no kernel means.
-    if (isKernelFile(File) || StringRef(File).ends_with(".clh") ||
+    if (isKernelFile(File) || isKernelHeader(File) ||
         (isHeaderFile(File) &&
          Folders.contains(std::string_view(sys::path::parent_path(File)))))
       Add(File, expectedToOptional(readSource(File)).value_or(""));
@@ -119,6 +119,7 @@ static StringRef operandAt(StringRef Rest) {
 }
 
 void ProjectIndex::readOptions(const std::string &File, StringRef Text) {
+  static const Regex FloatFormat("^[= ]%[.0-9]*l?[aefg]");
   for (StringRef Mark : OptionMarks) {
     bool IsOption = Mark == "-D";
     for (size_t At = Text.find(Mark); At != StringRef::npos;
@@ -129,11 +130,10 @@ void ProjectIndex::readOptions(const std::string &File, StringRef Text) {
         continue;
       Rest = Rest.drop_front(Name.size());
       std::optional<std::string> Value = valueAt(Rest, IsOption);
-      Settings[Name].push_back(
-          {placeIn(File, Text, At),
-           Value ? Value : expand(operandAt(Rest), File),
-           /*IsOption=*/true,
-           Regex("^[= ]%[.0-9]*l?[aefg]").match(Rest.take_front(10))});
+      Settings[Name].push_back({placeIn(File, Text, At),
+                                Value ? Value : expand(operandAt(Rest), File),
+                                /*IsOption=*/true,
+                                FloatFormat.match(Rest.take_front(10))});
     }
   }
 }

@@ -19,7 +19,7 @@ inline constexpr const char *CallsVariable = "CLCHECK_LOG_CALLS";
 enum class EventKind : uint8_t {
   /// A BuildEvent before the driver starts, which may crash, and one after it.
   Build,
-  /// A LaunchEvent before the launch, and another if the driver refuses it.
+  /// A LaunchEvent before the launch, and a RefusalEvent if it is refused.
   Launch,
   Refusal,
   /// CallEvents.
@@ -29,8 +29,15 @@ enum class EventKind : uint8_t {
   Call,
 };
 
+/// One that clCompileProgram is given as a program.
+struct EmbeddedHeader {
+  std::string Name, Text;
+
+  auto fields() { return std::tie(Name, Text); }
+};
+
 struct BuildEvent {
-  /// Stands for the source, options and folder.
+  /// Stands for the source, headers, options and folder.
   uint64_t Key = 0;
   std::string Source, Options, Folder;
   DeviceInfo Device;
@@ -38,18 +45,29 @@ struct BuildEvent {
   std::string Log;
   /// In nanoseconds since 1970.
   int64_t Time = 0;
+  std::vector<EmbeddedHeader> Headers;
 
   auto fields() {
-    return std::tie(Key, Source, Options, Folder, Device, Status, Log, Time);
+    return std::tie(Key, Source, Options, Folder, Device, Status, Log, Time,
+                    Headers);
   }
 };
 
 struct LaunchEvent {
-  uint64_t Key = 0;
+  /// Of its program, or of each part that this was linked from.
+  std::vector<uint64_t> Keys;
   std::string Device;
   RecordedLaunch Launch;
 
-  auto fields() { return std::tie(Key, Device, Launch); }
+  auto fields() { return std::tie(Keys, Device, Launch); }
+};
+
+struct RefusalEvent {
+  /// The LaunchEvent, encoded.
+  std::string Launch;
+  int32_t Status = 0;
+
+  auto fields() { return std::tie(Launch, Status); }
 };
 
 struct CallEvent {

@@ -6,6 +6,7 @@
 #include "Support/Encoding.h"
 #include "Support/Paths.h"
 #include "Support/Text.h"
+#include "Support/Wire.h"
 #include "Support/WriteFile.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/JSON.h"
@@ -82,11 +83,21 @@ static std::vector<std::string> copyHeaders(const Journal::Entry &Built,
   Source.Options.addFromHost(Built.Options);
   auto Unsaved = std::make_shared<TextByFile>();
   (*Unsaved)[realPath(Source.File)] = Built.Source;
+  // The driver looks at these before any folder.
+  std::string Embedded =
+      formatv("/embedded-{0:x-}", hashOf(wire::encode(Built.Headers)));
+  for (const EmbeddedHeader &Header : Built.Headers)
+    (*Unsaved)[normalPath(Header.Name, Embedded)] = Header.Text;
+  if (!Built.Headers.empty())
+    Source.Options.IncludeFolders.insert(Source.Options.IncludeFolders.begin(),
+                                         Embedded);
   std::set<std::string> Copied;
   for (const Dependency &Reached : IncludeScan(Unsaved).reachOf(Source).Paths)
     if (Reached.Is == Dependency::Kind::File && Reached.Path != Source.File)
       if (std::optional<std::string> Text =
-              expectedToOptional(readSource(Reached.Path))) {
+              Unsaved->contains(Reached.Path)
+                  ? Unsaved->lookup(Reached.Path)
+                  : expectedToOptional(readSource(Reached.Path))) {
         Into[RecordedHeaders.str() + Reached.Path] = std::move(*Text);
         Copied.insert(Reached.Path);
         if (hasChangedSince(Reached.Path, Built.Time))

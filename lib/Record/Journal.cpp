@@ -1,4 +1,5 @@
 #include "Record/Journal.h"
+#include "Device/Status.h"
 #include "Support/Wire.h"
 #include "llvm/ADT/MapVector.h"
 #include <map>
@@ -23,9 +24,13 @@ private:
 
   Journal Result;
   std::map<Identity, size_t> Indices;
-  /// By their encoding: how many processes made them, less those that were
-  /// refused.
-  MapVector<std::string, int, std::map<std::string, unsigned>> Launches;
+  struct Attempts {
+    /// How many there were, less those that were refused.
+    int Accepted = 0;
+    int32_t Refusal = 0;
+  };
+  /// By their encoding.
+  MapVector<std::string, Attempts, std::map<std::string, unsigned>> Launches;
   std::map<std::pair<std::string, int32_t>, uint64_t> Failures;
   std::map<std::string, KernelTime> Times;
 };
@@ -41,7 +46,8 @@ void JournalReader::addBuild(BuildEvent Event) {
                                std::move(Event.Folder),
                                Event.Device,
                                {Event.Device.Name},
-                               Event.Time});
+                               Event.Time,
+                               std::move(Event.Headers)});
   // From the driver's cache, a later build may have an empty log.
   RecordedProgram &Done = Result.Programs[Known->second].Done;
   if (Done.Status > 0) {
@@ -71,9 +77,17 @@ bool JournalReader::add(std::string_view Event) {
   EventKind Kind = EventKind::Call;
   if (!wire::read(Event, Kind))
     return false;
-  if (Kind == EventKind::Launch || Kind == EventKind::Refusal) {
-    Launches[std::string(Event)] += Kind == EventKind::Launch ? 1 : -1;
+  if (Kind == EventKind::Launch) {
+    ++Launches[std::string(Event)].Accepted;
     return true;
+  }
+  if (Kind == EventKind::Refusal) {
+    std::optional<RefusalEvent> Refused = wire::decode<RefusalEvent>(Event);
+    if (Refused) {
+      Attempts &Known = Launches[Refused->Launch];
+      Known = {Known.Accepted - 1, Refused->Status};
+    }
+    return Refused.has_value();
   }
   if (Kind == EventKind::Build) {
     std::optional<BuildEvent> Build = wire::decode<BuildEvent>(Event);
@@ -88,15 +102,21 @@ bool JournalReader::add(std::string_view Event) {
 }
 
 Journal JournalReader::finish() {
-  for (const auto &[Bytes, Count] : Launches) {
+  for (const auto &[Bytes, Tried] : Launches) {
     std::optional<LaunchEvent> Event = wire::decode<LaunchEvent>(Bytes);
     Result.Run.IsDamaged |= !Event;
-    if (!Event || Count <= 0)
+    if (!Event)
       continue;
-    if (auto Known = Indices.find({Event->Key, Event->Device});
-        Known != Indices.end())
-      Result.Programs[Known->second].Done.Launches.push_back(
-          std::move(Event->Launch));
+    for (uint64_t Key : Event->Keys) {
+      auto Known = Indices.find({Key, Event->Device});
+      if (Known == Indices.end())
+        continue;
+      auto &Into = Result.Programs[Known->second].Done.Launches;
+      if (Tried.Accepted > 0)
+        Into.push_back(Event->Launch);
+      if (Tried.Refusal)
+        Into.emplace_back(Event->Launch).Refusal = statusName(Tried.Refusal);
+    }
   }
   for (const auto &[Call, Count] : Failures)
     Result.Run.Failures.push_back({Call.first, Call.second, Count});

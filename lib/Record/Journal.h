@@ -14,6 +14,7 @@ struct Journal {
     RecordedProgram Done;
     /// Of its first build; see BuildEvent.
     int64_t Time = 0;
+    std::vector<EmbeddedHeader> Headers;
   };
 
   /// In the order of their first builds.

@@ -2,6 +2,7 @@
 #include "Support/Encoding.h"
 #include "Support/Json.h"
 #include "Support/Text.h"
+#include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
 
@@ -9,8 +10,12 @@ namespace clcheck {
 
 using Kind = RecordedArgument::Kind;
 
+/// Each version only adds to the one before.
+static constexpr int LatestVersion = 2;
+
 /// In the order of the enumerations.
-static constexpr StringRef KindNames[] = {"other", "value", "buffer", "local"};
+static constexpr StringRef KindNames[] = {"other", "value", "buffer",
+                                          "local", "image", "pointer"};
 static constexpr StringRef UseNames[] = {"read-write", "read-only",
                                          "write-only"};
 
@@ -32,12 +37,22 @@ static bool fromJSON(const json::Value &Given, RecordedArgument &Into,
                      json::Path At) {
   json::ObjectMapper Fields(Given, At);
   uint64_t Memory = 0;
+  std::string Digits, Contents;
   bool IsValid = Fields && mapName(Fields, "kind", KindNames, Into.Is, At) &&
                  mapName(Fields, "access", UseNames, Into.Allows, At) &&
                  Fields.map("bytes", Into.Bytes) &&
                  Fields.mapOptional("bits", Into.Bits) &&
                  Fields.mapOptional("memory", Memory) &&
-                 Fields.mapOptional("offset", Into.Offset);
+                 Fields.mapOptional("offset", Into.Offset) &&
+                 Fields.mapOptional("contents", Digits) &&
+                 Fields.mapOptional("width", Into.Width) &&
+                 Fields.mapOptional("height", Into.Height) &&
+                 Fields.mapOptional("unwritten", Into.IsUnwritten);
+  if (!tryGetFromHex(Digits, Contents)) {
+    At.field("contents").report("expected hexadecimal digits");
+    return false;
+  }
+  append_range(Into.Contents, arrayRefFromStringRef(Contents));
   Into.Memory = Memory;
   return IsValid;
 }
@@ -49,7 +64,9 @@ static bool fromJSON(const json::Value &Given, RecordedLaunch &Into,
          Fields.map("global_size", Into.Global) &&
          Fields.map("local_size", Into.Local) &&
          Fields.map("global_offset", Into.Offset) &&
-         Fields.map("arguments", Into.Arguments);
+         Fields.map("arguments", Into.Arguments) &&
+         Fields.mapOptional("sub_group_size", Into.SubGroupSize) &&
+         Fields.mapOptional("refused", Into.Refusal);
 }
 
 static bool fromJSON(const json::Value &Given, Manifest::Entry &Into,
@@ -80,8 +97,9 @@ Expected<Manifest> Manifest::parse(StringRef Text) {
   int Version = 0;
   if (!Fields || !Fields.map("version", Version))
     return Problem.getError();
-  if (Version != 1)
-    return failure("this clcheck reads version 1, not {0}", Version);
+  if (Version < 1 || Version > LatestVersion)
+    return failure("this clcheck reads versions 1 to {0}, not {1}",
+                   LatestVersion, Version);
   if (!Fields.map("programs", Result.Programs) ||
       !Fields.map("exit_status", Result.Run.ExitStatus) ||
       !Fields.map("failed_calls", Result.Run.Failures) ||
@@ -97,9 +115,17 @@ static json::Value describe(const RecordedArgument &Passed) {
       {"kind",
        KindNames[static_cast<size_t>(Passed.Is) % std::size(KindNames)]},
       {"bytes", Passed.Bytes}};
-  if (Passed.Is == Kind::Value)
+  if (!Passed.Contents.empty())
+    Fields["contents"] = toHex(to_vector_of<uint8_t>(Passed.Contents));
+  else if (Passed.Is == Kind::Value)
     Fields["bits"] = Passed.Bits;
-  if (Passed.Is == Kind::Buffer) {
+  if (Passed.Is == Kind::Image) {
+    Fields["width"] = Passed.Width;
+    Fields["height"] = Passed.Height;
+  }
+  if (Passed.IsUnwritten)
+    Fields["unwritten"] = true;
+  if (Passed.isMemory()) {
     Fields["access"] =
         UseNames[static_cast<size_t>(Passed.Allows) % std::size(UseNames)];
     Fields["memory"] = Passed.Memory;
@@ -110,14 +136,17 @@ static json::Value describe(const RecordedArgument &Passed) {
 
 /// On one line, so that a recording under version control has a short diff.
 static std::string describeLaunch(const RecordedLaunch &Launch) {
-  return formatv(
-      "{0}",
-      json::Value(json::Object{
-          {"kernel", asUtf8(Launch.Kernel)},
-          {"global_size", Launch.Global},
-          {"local_size", Launch.Local},
-          {"global_offset", Launch.Offset},
-          {"arguments", json::Array(map_range(Launch.Arguments, describe))}}));
+  json::Object Fields{
+      {"kernel", asUtf8(Launch.Kernel)},
+      {"global_size", Launch.Global},
+      {"local_size", Launch.Local},
+      {"global_offset", Launch.Offset},
+      {"arguments", json::Array(map_range(Launch.Arguments, describe))}};
+  if (Launch.SubGroupSize)
+    Fields["sub_group_size"] = Launch.SubGroupSize;
+  if (!Launch.Refusal.empty())
+    Fields["refused"] = Launch.Refusal;
+  return formatv("{0}", json::Value(std::move(Fields)));
 }
 
 static void writeProgram(json::OStream &Json, const Manifest::Entry &Next) {
@@ -137,7 +166,7 @@ std::string Manifest::format() const {
   raw_string_ostream OS(Text);
   json::OStream Json(OS, /*IndentSize=*/1);
   Json.object([&] {
-    Json.attribute("version", 1);
+    Json.attribute("version", LatestVersion);
     Json.attribute("exit_status", Run.ExitStatus);
     Json.attribute("programs_without_source", Run.Opaque);
     if (Run.IsDamaged)

@@ -59,14 +59,15 @@ static Key keyOf(const Entry &Known) {
   return {Known.File, Known.Rule, essenceOf(Known.Code)};
 }
 
-static Entry entryOf(const Finding &Found, SourceFiles &Files) {
-  const SourceText &Text = Files[Found.At.File];
-  std::string File = realPath(Found.At.File);
-  if (!Text.line(Found.At.Line))
+static Entry entryOf(const Finding &Found, const Location &At,
+                     SourceFiles &Files) {
+  const SourceText &Text = Files[At.File];
+  std::string File = realPath(At.File);
+  if (!Text.line(At.Line))
     return {File, Found.Rule, tidied(Found.Message),
-            Found.At.Line ? NoLine.str() : ""};
-  Entry Result{File, Found.Rule, tidied(*Text.line(Found.At.Line))};
-  for (unsigned Line = Found.At.Line; Line > 1 && Result.After.empty(); --Line)
+            At.Line ? NoLine.str() : ""};
+  Entry Result{File, Found.Rule, tidied(*Text.line(At.Line))};
+  for (unsigned Line = At.Line; Line > 1 && Result.After.empty(); --Line)
     Result.After = tidied(*Text.line(Line - 1));
   return Result;
 }
@@ -116,19 +117,25 @@ std::vector<Finding> Baseline::filter(std::vector<Finding> Findings,
   std::map<Key, std::multiset<std::string>> Unspent;
   for (const Entry &Known : Entries)
     Unspent[keyOf(Known)].insert(essenceOf(Known.After));
+  auto Spend = [&](const Finding &Found, const Location &At,
+                   bool NeedsSameSurroundings) {
+    Entry Own = entryOf(Found, At, Files);
+    std::multiset<std::string> &Known = Unspent[keyOf(Own)];
+    auto Match = NeedsSameSurroundings ? Known.find(essenceOf(Own.After))
+                                       : Known.begin();
+    if (Match == Known.end() || Found.Level == Severity::Error)
+      return false;
+    Known.erase(Match);
+    return true;
+  };
   // Of several equal lines, the one with new surroundings is the new one.
-  for (bool NeedsSameSurroundings : {true, false}) {
+  for (bool NeedsSameSurroundings : {true, false})
     erase_if(Findings, [&](const Finding &Found) {
-      Entry Own = entryOf(Found, Files);
-      std::multiset<std::string> &Known = Unspent[keyOf(Own)];
-      auto Match = NeedsSameSurroundings ? Known.find(essenceOf(Own.After))
-                                         : Known.begin();
-      if (Match == Known.end() || Found.Level == Severity::Error)
-        return false;
-      Known.erase(Match);
-      return true;
+      return Spend(Found, Found.At, NeedsSameSurroundings) ||
+             any_of(Found.Aliases, [&](const Location &At) {
+               return Spend(Found, At, NeedsSameSurroundings);
+             });
     });
-  }
   return Findings;
 }
 
@@ -203,7 +210,7 @@ Expected<size_t> Baseline::update(StringRef Path, ArrayRef<Finding> Findings,
   std::vector<Entry> Entries;
   std::map<Key, size_t> Successors;
   for (const Finding &Found : Findings)
-    ++Successors[keyOf(Entries.emplace_back(entryOf(Found, Files)))];
+    ++Successors[keyOf(Entries.emplace_back(entryOf(Found, Found.At, Files)))];
   auto Before = MemoryBuffer::getFileAsStream(Path);
   if (sys::fs::exists(Path) && (!Before || (*Before)->getBufferSize())) {
     Expected<Baseline> Old = load(Path);

@@ -1,8 +1,7 @@
 #include "Session/Replay.h"
-#include "Core/FileNames.h"
 #include "Device/BuildLog.h"
-#include "Project/FolderWalk.h"
 #include "Record/Folder.h"
+#include "Session/Originals.h"
 #include "Session/Relocate.h"
 #include "Support/Paths.h"
 #include "Support/Process.h"
@@ -12,15 +11,6 @@
 using namespace llvm;
 
 namespace clcheck {
-
-namespace {
-
-struct Original {
-  std::string File;
-  SourceText Lines;
-};
-
-} // namespace
 
 static BuildResult recordedBuild(const Task &Asked) {
   const Program &Source = Asked.Source;
@@ -55,64 +45,6 @@ static void refuseIfHeaderIsLost(CheckedProgram &Checked) {
             .Dependencies = Linted.Dependencies};
 }
 
-static void addOriginal(const std::string &File, std::vector<Original> &Into) {
-  // A short text may be there by chance.
-  constexpr size_t Shortest = 32;
-  if (std::optional<std::string> Text = expectedToOptional(readSource(File));
-      Text && StringRef(*Text).trim().size() >= Shortest)
-    Into.push_back({File, SourceText(std::move(*Text))});
-}
-
-/// The longest first, since a file may hold all of another.
-static std::vector<Original>
-findOriginals(const std::set<StringRef> &HeaderNames) {
-  std::string Start = normalPath(".");
-  SmallString<128> Home;
-  sys::path::home_directory(Home);
-  std::set<std::string> Files;
-  if (!isRecording(Start))
-    Files =
-        walkFolder(Start,
-                   Start == "/" || Start == Home ? Depth::Folder : Depth::Tree,
-                   [&](StringRef File) {
-                     return isKernelFile(File) || File.ends_with(".clh") ||
-                            HeaderNames.contains(sys::path::filename(File));
-                   })
-            .Files;
-  std::vector<Original> Found;
-  for (const std::string &File : Files)
-    addOriginal(File, Found);
-  stable_sort(Found, [](const Original &Left, const Original &Right) {
-    return Left.Lines.text().size() > Right.Lines.text().size();
-  });
-  return Found;
-}
-
-static MappedText matchText(std::string Text, ArrayRef<Original> Originals) {
-  std::map<uint32_t, Location> Starts;
-  std::string Unmatched = Text;
-  for (const Original &Known : Originals) {
-    StringRef Whole = Known.Lines.text();
-    StringRef Body = Whole.trim();
-    size_t At = StringRef(Unmatched).find(Body);
-    if (At == StringRef::npos)
-      continue;
-    Unmatched.replace(At, Body.size(), Body.size(), '\0');
-    for (size_t Offset = 0; Offset < Body.size(); ++Offset) {
-      if (Offset && Body[Offset - 1] != '\n')
-        continue;
-      auto [Line, Column] =
-          Known.Lines.placeOf(Body.data() - Whole.data() + Offset);
-      Starts[At + Offset] = {Known.File, Line, Column};
-    }
-    Starts.try_emplace(At + Body.size());
-  }
-  MappedText Mapped{std::move(Text)};
-  for (auto &[Offset, At] : Starts)
-    Mapped.Segments.push_back({Offset, std::move(At)});
-  return Mapped;
-}
-
 /// The program's own file, and the recording's copies of its headers.
 static std::vector<std::string> copiesIn(const CheckedProgram &Checked) {
   const Program &Source = Checked.Asked.Source;
@@ -135,11 +67,17 @@ std::vector<CheckedProgram> replay(std::vector<CheckedProgram> Programs) {
       Names.insert(sys::path::filename(File).str());
   if (Names.empty())
     return Programs;
-  std::vector<Original> Originals = findOriginals({Names.begin(), Names.end()});
+  std::vector<MappedText> Originals = findOriginals(Names);
   for (CheckedProgram &Checked : make_filter_range(Programs, isRecorded)) {
     refuseIfHeaderIsLost(Checked);
     if (Checked.Asked.On.Target.empty())
       Checked.Builds.push_back(recordedBuild(Checked.Asked));
+    // A baseline may know a finding by its place in the recording.
+    for (Finding &Found : Checked.Linted.Findings)
+      Found.Aliases.push_back(Found.At);
+    for (BuildResult &Build : Checked.Builds)
+      for (Finding &Found : Build.Findings)
+        Found.Aliases.push_back(Found.At);
     for (const std::string &File : copiesIn(Checked)) {
       std::string Text = expectedToOptional(readSource(File)).value_or("");
       Checked =
@@ -156,7 +94,7 @@ Recording Recording::of(RecordedRun Run, StringRef Folder) {
         {Gap::Kind::Source,
          {Folder.str()},
          "the driver got " + counted(Result.Run.Opaque, "program") +
-             " as a binary or in parts. If the application keeps a cache of "
+             " as a binary. If the application keeps a cache of "
              "binaries, turn that off; for pyopencl, set PYOPENCL_NO_CACHE=1"});
   if (Result.Run.IsDamaged)
     Result.Troubles.emplace_back(

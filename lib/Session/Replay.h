@@ -6,8 +6,8 @@
 namespace clcheck {
 
 /// For the programs that come from recordings: adds the builds that were
-/// recorded, and moves findings to the files below the working directory that
-/// hold the same text.
+/// recorded, and moves findings to the files and strings below the working
+/// directory that hold the same text.
 std::vector<CheckedProgram> replay(std::vector<CheckedProgram> Programs);
 
 /// What one recording holds beside its programs, and what that means.

@@ -130,8 +130,10 @@ Holding Workspace::holdingOf(const std::string &File) {
   auto [Entry, IsNew] = Holdings.try_emplace(File, Holding::Nothing);
   if (!IsNew || stringSyntaxOf(File) == StringSyntax::None)
     return Entry->second;
-  if (auto Text = expectedToOptional(read(File, decodeText)))
+  if (Expected<std::string> Text = read(File, decodeText))
     Entry->second = clcheck::holdingOf({File, std::move(*Text), Unsaved});
+  else
+    ReadErrors[File] = toString(Text.takeError());
   return Entry->second;
 }
 
@@ -141,15 +143,14 @@ bool Workspace::isWorthChecking(const std::string &File) {
   Holding Has = holdingOf(File);
   if (Has == Holding::Other && !Project.isExcluded(File))
     Result.Foreign.push_back(File);
-  if (Has == Holding::Nothing && isHostFile(File) && !Project.isExcluded(File))
-    if (Error Failed = read(File, decodeText).takeError())
-      Result.Gaps.push_back(
-          {.At = {File}, .Reason = toString(std::move(Failed))});
+  if (ReadErrors.contains(File) && isHostFile(File) &&
+      !Project.isExcluded(File))
+    Result.Gaps.push_back({.At = {File}, .Reason = ReadErrors[File]});
   return Has == Holding::Calls || Has == Holding::Strings;
 }
 
 bool Workspace::concernsKernels(const std::string &File) {
-  if (isKernelFile(File) || sys::path::extension(File).lower() == ".clh")
+  if (isKernelFile(File) || isKernelHeader(File))
     return true;
   for (const Configuration *Lister : Project.configurationsAbove(File))
     for (const Section &Next : Lister->Programs)
@@ -247,7 +248,7 @@ void Workspace::addFile(const std::string &File, bool IsNamed,
   if (std::vector<Recipe> Includers = includersOf(File); !Includers.empty()) {
     // A header that an #if keeps from every kernel may be the host's alone.
     if (!CommandLine.SkipsUnrelated || isKernelFile(File) ||
-        sys::path::extension(File).lower() == ".clh")
+        isKernelHeader(File))
       Result.Included.push_back(File);
     if (IsNamed && isKernelFile(File))
       Result.Notices.push_back(formatv("{0} is checked as a part of {1}",

@@ -108,6 +108,8 @@ private:
   std::map<std::string, RecipesByFile> IncludesAround;
   std::map<std::string, std::string> RealPaths;
   std::map<std::string, Holding> Holdings;
+  /// Why some of those files could not be read.
+  llvm::StringMap<std::string> ReadErrors;
   std::map<std::string, std::pair<Program, HostStrings>> Strings;
 };
 

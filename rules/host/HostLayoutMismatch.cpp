@@ -1,5 +1,6 @@
-#include "Analysis/Host/Bindings.h"
+#include "Analysis/Host/Trace.h"
 #include "Core/Rule.h"
+#include "clang/AST/ASTContext.h"
 
 using namespace clang;
 using llvm::formatv;
@@ -14,46 +15,66 @@ using Kind = Layout::Kind;
 class HostLayoutMismatch final : public Rule {
 public:
   void checkHost(HostFacts &Host, Reporter &Report) override {
-    for (const Binding &Bound : bindingsIn(Host)) {
-      QualType Type = Bound.Buffer  ? elementTypeOf(*Bound.Buffer, Host)
-                      : Bound.Value ? Bound.Value->getType()
-                                    : QualType();
-      if (Type.isNull())
-        continue;
-      Layout Ours = layoutOf(Type, Host.context());
-      auto Judge = [&](const KernelSignature &Kernel) {
-        return faultOf(Bound, Ours, Kernel);
-      };
-      if (llvm::any_of(Bound.Kernels, [&](const auto &Kernel) {
-            return Judge(Kernel).empty();
-          }))
-        continue;
-      const KernelSignature &Kernel = Bound.Kernels.front();
-      const KernelParameter &Wanted = Kernel.Parameters[Bound.Index];
-      Finding &Found =
-          Report.warn(Host.locate(*Bound.Call->Node),
-                      "'{0}' is not laid out like the kernel's '{1}': {2}",
-                      Ours.Name, Wanted.Holds->Name, Judge(Kernel));
-      if (Ours.At.Line)
-        Found.note(Ours.At, "the host's type is defined here");
-      if (Bound.Buffer)
-        Found.note(Host.locate(*Bound.Buffer->Node),
-                   "the buffer is made for it here");
-      Found.note(Wanted.At, "'{0}' of kernel '{1}'", Wanted.Name, Kernel.Name);
+    for (const Binding &Bound : Host.trace().Bindings) {
+      const ApiObject *Buffer = Bound.Given.Memory;
+      if (Finding *Found = check(*Bound.At.Node, *Bound.Kernel, Bound.Index,
+                                 Buffer ? Buffer->Element : Bound.Type, Buffer,
+                                 Host, Report)) {
+        if (Buffer)
+          Found->note(Host.locate(*Buffer->Made.Node),
+                      "the buffer is made for it here");
+        Host.noteCallers(*Found, Bound.At);
+      }
     }
+    for (const HostLaunch &Launch : Host.trace().Launches)
+      for (auto [Index, Given] : llvm::enumerate(Launch.Arguments)) {
+        // The type that a buffer is made for has been judged where it is bound.
+        QualType Element = Given.Filled.Element;
+        if (Element.isNull() || (!Given.Memory->Element.isNull() &&
+                                 ASTContext::hasSameUnqualifiedType(
+                                     Element, Given.Memory->Element)))
+          continue;
+        if (Finding *Found =
+                check(*Given.Filled.Node, *Launch.Kernel, Index, Element,
+                      /*IsBuffer=*/true, Host, Report))
+          Found->note(Host.locate(*Launch.At.Node),
+                      "the kernel gets the buffer here");
+      }
   }
 
 private:
-  static std::string faultOf(const Binding &Bound, const Layout &Ours,
-                             const KernelSignature &Kernel) {
-    if (Bound.Index >= Kernel.Parameters.size())
-      return "";
-    const KernelParameter &Wanted = Kernel.Parameters[Bound.Index];
+  static Finding *check(const Stmt &At, const ApiObject &Handle, uint64_t Index,
+                        QualType Type, bool IsBuffer, const HostFacts &Host,
+                        Reporter &Report) {
+    if (Type.isNull())
+      return nullptr;
+    Layout Ours = layoutOf(Type, Host.context());
+    auto Judge = [&](const KernelSignature *Kernel) {
+      return Index < Kernel->Parameters.size()
+                 ? faultOf(Ours, Kernel->Parameters[Index], IsBuffer)
+                 : "";
+    };
+    if (llvm::any_of(Handle.Kernels,
+                     [&](const auto *Kernel) { return Judge(Kernel).empty(); }))
+      return nullptr;
+    const KernelSignature &Kernel = *Handle.Kernels.front();
+    const KernelParameter &Wanted = Kernel.Parameters[Index];
+    Finding &Found = Report.warn(
+        Host.locate(At), "'{0}' is not laid out like the kernel's '{1}': {2}",
+        Ours.Name, Wanted.Holds->Name, Judge(&Kernel));
+    if (Ours.At.Line)
+      Found.note(Ours.At, "the host's type is defined here");
+    return &Found.note(Wanted.At, "'{0}' of kernel '{1}'", Wanted.Name,
+                       Kernel.Name);
+  }
+
+  static std::string faultOf(const Layout &Ours, const KernelParameter &Wanted,
+                             bool IsBuffer) {
     if (!Wanted.Holds)
       return "";
-    if (Bound.Buffer)
+    if (IsBuffer)
       return Wanted.Is == KernelParameter::Kind::Buffer
-                 ? difference(Ours, *Wanted.Holds)
+                 ? elementDifference(Ours, *Wanted.Holds)
                  : "";
     // Another size is the business of host-kernel-arg.
     if (Wanted.Is != KernelParameter::Kind::Value ||
@@ -63,6 +84,27 @@ private:
         isScalar(*Wanted.Holds))
       return "one is an integer, and its bits are not converted";
     return difference(Ours, *Wanted.Holds);
+  }
+
+  /// Unsigned integers are how kernels and hosts view raw bits, such as floats
+  /// that are sorted or words that are hashed.
+  static std::string elementDifference(const Layout &Ours,
+                                       const Layout &Theirs) {
+    if (Ours.IsBoolean || Theirs.IsBoolean)
+      return Ours.Is == Kind::Integer && Theirs.Is == Kind::Integer
+                 ? sizes(Ours, Theirs)
+                 : "";
+    if (!isScalar(Ours) || !isScalar(Theirs) ||
+        std::min(Ours.Size, Theirs.Size) < 4)
+      return difference(Ours, Theirs);
+    // A kernel may update floats through integer atomics.
+    if (Ours.Is != Theirs.Is)
+      return Ours.IsSigned ? "one is an integer, and its bits are not converted"
+                           : "";
+    return Ours.Is == Kind::Floating || Ours.IsSigned || Theirs.IsSigned ||
+                   Ours.Name == "size_t"
+               ? sizes(Ours, Theirs)
+               : "";
   }
 
   static bool isScalar(const Layout &Type) {

@@ -1,6 +1,7 @@
 #include "Analysis/Host/HostFacts.h"
 #include "Core/Rule.h"
 #include "clang/AST/ExprCXX.h"
+#include "llvm/ADT/SetVector.h"
 
 using namespace clang;
 
@@ -14,17 +15,32 @@ using Kind = Mention::Kind;
 class HostUncheckedStatus final : public Rule {
 public:
   void checkHost(HostFacts &Host, Reporter &Report) override {
-    for (const ApiCall *Call : Host.calls()) {
-      if ((Call->IsCpp && Host.usesExceptions()) ||
-          !Call->In->blockOf(*Call->Node) || !isIgnored(*Call, Host))
-        continue;
-      if (const Stmt *Use = blindUse(*Call, Host))
-        Report
-            .warn(Host.locate(*Call->Node),
-                  "the status of '{0}' is ignored, and its result is then used",
-                  Call->Spelling)
-            .note(Host.locate(*Use),
-                  "if the call fails, this goes on regardless");
+    for (const HostFunction &Function : Host.functions()) {
+      Finding *Found = nullptr;
+      for (const ApiCall &Call : Function.calls()) {
+        const Stmt *Use = Function.blockOf(*Call.Node) &&
+                                  isIgnored(Call, Host) &&
+                                  !isCaughtLater(Call, Host)
+                              ? blindUse(Call, Host)
+                              : nullptr;
+        if (!Use)
+          continue;
+        Location At = Host.locate(*Call.Node);
+        if (Found) {
+          // A comment or a baseline may know the finding by any of its calls.
+          Found->note(At, "the status of '{0}' is ignored too", Call.Spelling)
+              .anchor();
+          Found->Aliases.push_back(At);
+          continue;
+        }
+        Found = &Report
+                     .warn(At,
+                           "the status of '{0}' is ignored, and its result is "
+                           "then used",
+                           Call.Spelling)
+                     .note(Host.locate(*Use),
+                           "if the call fails, this goes on regardless");
+      }
     }
   }
 
@@ -56,22 +72,80 @@ private:
   static bool isNeverRead(const ValueDecl *Status, const Stmt &From,
                           const ApiCall &Call, const HostFacts &Host) {
     // A class may look at what is assigned to it.
-    return Host.isTracked(Status) && Status->getType()->isScalarType() &&
-           llvm::all_of(Call.In->around(*Status, From, Direction::Forward),
-                        [](const Mention *Next) {
-                          // "status |= ..." keeps what was there.
-                          return Next->defines() &&
-                                 (Next->Does != Kind::Assigned || Next->Value);
-                        });
+    if (!Host.isTracked(Status) || !Status->getType()->isScalarType())
+      return false;
+    llvm::SmallSetVector<const Stmt *, 8> Holders;
+    Holders.insert(&From);
+    for (size_t Index = 0; Index < Holders.size(); ++Index)
+      for (const Mention *Next :
+           Call.In->around(*Status, *Holders[Index], Direction::Forward)) {
+        // "status |= ..." keeps what was there.
+        bool Keeps = Next->Does == Kind::Assigned && !Next->Value;
+        if (!Next->defines() || (Keeps && !isDropped(Next->At, *Call.In)))
+          return false;
+        if (Keeps)
+          Holders.insert(Next->At);
+      }
+    return true;
+  }
+
+  /// The calls that fail in turn if this one does: they are given the null
+  /// handle that it then returns, or make a kernel of the program that it did
+  /// not build.
+  static std::vector<const ApiCall *> dependentsOf(const ApiCall &Call,
+                                                   const HostFacts &Host) {
+    const ValueDecl *Handle = nullptr;
+    const Stmt *From = Call.Node;
+    if (const Mention *Store = Call.creates() ? storeOf(Call) : nullptr) {
+      Handle = Store->Of;
+      From = Store->At;
+    } else if (Call.Name == "clBuildProgram") {
+      Handle = variableIn(Call.handle("program"));
+    }
+    std::vector<const ApiCall *> Found;
+    if (!Handle)
+      return Found;
+    for (const Mention *Next :
+         Call.In->around(*Handle, *From, Direction::Forward)) {
+      if (Next->Does != Kind::Passed ||
+          (!Call.creates() && !Next->Call->startsWith("clCreateKernel")))
+        continue;
+      // A null buffer is a valid argument, so the kernel runs with it.
+      if (Next->Call->Name == "clSetKernelArg" &&
+          handleKindOf(Handle->getType()) == "mem")
+        break;
+      Found.push_back(Next->Call);
+    }
+    return Found;
+  }
+
+  static bool isCaughtLater(const ApiCall &Call, const HostFacts &Host) {
+    llvm::SmallSetVector<const ApiCall *, 8> Failing;
+    Failing.insert(&Call);
+    for (size_t Index = 0; Index < Failing.size(); ++Index)
+      for (const ApiCall *Next : dependentsOf(*Failing[Index], Host)) {
+        if (!isIgnored(*Next, Host))
+          return true;
+        Failing.insert(Next);
+      }
+    return false;
   }
 
   static bool isIgnored(const ApiCall &Call, const HostFacts &Host) {
+    if (Call.IsCpp && Host.usesExceptions())
+      return false;
     // Objects of opencl.hpp fail at their first use, which has a status too.
     if (const Expr *Pointer = Call.statusPointer())
       return !Call.IsCpp && (Host.isNull(Pointer) ||
                              isNeverRead(variableIn(addressed(Pointer)),
                                          *Call.Node, Call, Host));
     const Mention *Store = storeOf(Call);
+    const Stmt *Operand = Call.Node;
+    const auto *Gathers =
+        dyn_cast_or_null<CompoundAssignOperator>(Call.In->userOf(Operand));
+    if (Gathers)
+      return isDropped(Gathers, *Call.In) &&
+             isNeverRead(variableIn(Gathers->getLHS()), *Gathers, Call, Host);
     if (!Store)
       return isDropped(Call.Node, *Call.In);
     return (isa<DeclStmt>(Store->At) || isDropped(Store->At, *Call.In)) &&

@@ -1,5 +1,6 @@
-#include "Analysis/Host/HostFacts.h"
+#include "Analysis/Host/Trace.h"
 #include "Core/Rule.h"
+#include <set>
 
 using namespace clang;
 
@@ -20,6 +21,22 @@ public:
             Host.isTracked(Start.Of) &&
             (!Start.Value || Host.isNull(Start.Value)))
           checkVariable(Start, Host, Report);
+    // Later uses follow from the first.
+    std::set<std::pair<std::string, const Stmt *>> Reported;
+    for (const Misuse &Next : Host.trace().Misuses) {
+      bool IsReleased = Next.Is == Misuse::Kind::Released;
+      if ((!IsReleased && Next.Is != Misuse::Kind::NullHandle) ||
+          !Reported.emplace(Next.Subject, Next.Cause).second)
+        continue;
+      Finding &Found = Report.warn(
+          Host.locate(*Next.At.Node), "{0} is used, but {1}", Next.Subject,
+          IsReleased ? "has been released"
+                     : "is null: nothing has set it by then");
+      if (IsReleased)
+        Found.note(Host.locate(*Next.Cause),
+                   "its last reference is released here");
+      Host.noteCallers(Found, Next.At);
+    }
   }
 
 private:
@@ -111,9 +128,9 @@ private:
   }
 };
 
-const RegisterRule<HostUnsetHandle>
-    Entry("host-unset-handle", RuleGroup::Host,
-          "an event, kernel or other handle that is used but never set");
+const RegisterRule<HostUnsetHandle> Entry(
+    "host-unset-handle", RuleGroup::Host,
+    "an event, kernel or other handle that is used unset or after its release");
 
 } // namespace
 } // namespace clcheck

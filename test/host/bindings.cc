@@ -32,6 +32,7 @@ void right(cl::Context &Context, cl::Program &Program, cl::CommandQueue &Queue, 
   cl::Kernel Kernel(Program, "blur");
   cl::Buffer Out(Context, CL_MEM_WRITE_ONLY, 64);
   Kernel.setArg(0, Out);
+  Kernel.setArg(1, cl::Local(64));
   Kernel.setArg(2, Count);
   cl::Event Done;
   if (Queue.enqueueNDRangeKernel(Kernel, cl::NullRange, 8, 8, nullptr, &Done)) return;

@@ -84,3 +84,51 @@ void two_objects(struct Array *in, struct Array *out) {
   SET(0, in->memory);
   SET(1, out->memory);
 }
+#define RUN() clEnqueueNDRangeKernel(q, k, 1, NULL, &range, NULL, 0, NULL, NULL)
+extern cl_command_queue q;
+extern void set_the_rest(cl_kernel k);
+static const size_t range = 1;
+static const char *filters =
+    "kernel void sharpen(read_only image2d_t in, write_only image2d_t out) {}\n"; // note: did you mean 'sharpen'
+
+static void set_int(cl_kernel k, cl_uint index, size_t size, const void *value) {
+  clSetKernelArg(k, index, size, value); // warning: but is given 2
+}
+void through_helper(short n) {
+  KERNEL("optional");
+  set_int(k, 1, sizeof n, &n); // note: called from here
+}
+void misspelt(void) {
+  cl_program p = clCreateProgramWithSource(c, 1, &filters, NULL, NULL);
+  KERNEL("sharpn"); // warning: the program has no kernel named 'sharpn'
+}
+void never_set(cl_mem b) {
+  KERNEL("optional");
+  SET(0, b);
+  RUN(); // warning: argument 1, 'wanted', is not set before this launch
+}
+void one_image(cl_mem picture) {
+  KERNEL("sharpen");
+  SET(0, picture), SET(1, picture);
+  RUN(); // warning: one image is both the source 'in' and the target 'out'
+}
+
+void two_images(cl_mem from, cl_mem to, int rounds) {
+  KERNEL("sharpen");
+  for (int i = 0; i < rounds; ++i) {
+    SET(i % 2, from), SET(1 - i % 2, to);
+    RUN();
+  }
+}
+void set_elsewhere(cl_mem b) {
+  KERNEL("optional");
+  set_the_rest(k);
+  SET(0, b);
+  RUN();
+}
+void set_if_launched(cl_mem b, int wanted) {
+  KERNEL("optional");
+  SET(0, b);
+  if (wanted) SET(1, wanted);
+  if (wanted) RUN();
+}

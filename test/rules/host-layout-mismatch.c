@@ -35,3 +35,24 @@ void aligned(Aligned *items) { BIND(1, 1024, items); }
 void padded(Padded *items) { BIND(1, 1024, items); }
 void as_scalars(Point *points) { BIND(2, 1024, points); }
 void bytes(char *raw) { BIND(1, 1024, raw); }
+#define UPLOAD(index, data) \
+  cl_kernel k = clCreateKernel(p, "uploads", NULL); \
+  cl_mem b = clCreateBuffer(c, 0, 1024, NULL, NULL); \
+  clSetKernelArg(k, index, sizeof b, &b); \
+  clEnqueueWriteBuffer(q, b, CL_TRUE, 0, 1024, data, 0, NULL, NULL); \
+  clEnqueueTask(q, k, 0, NULL, NULL)
+extern cl_command_queue q;
+const char *more = "kernel void uploads(global float *values, global bool *flags, global uint *words) {}";
+
+void uploads_doubles(double *values) {
+  UPLOAD(0, values); // warning: 'double' is not laid out like the kernel's 'float'
+}
+void uploads_ints(int *values) {
+  UPLOAD(0, values); // warning: one is an integer
+}
+void uploads_cl_bools(cl_bool *flags) {
+  UPLOAD(1, flags); // warning: it has 4 bytes on the host, and 1 on the device
+}
+void uploads_floats(float *values) { UPLOAD(0, values); }
+void sorts_floats_as_words(float *values) { UPLOAD(2, values); }
+void hashes_long_words(cl_ulong *words) { UPLOAD(2, words); }

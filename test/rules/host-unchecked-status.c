@@ -15,21 +15,21 @@ void first_platform(void) {
 }
 void no_pointer(void) {
   cl_mem b = clCreateBuffer(c, 0, 4, NULL, NULL); // warning: 'clCreateBuffer'
-  CHECK(FILL(b));
+  FILL(b);
 }
-void overwritten(void) {
+void overwritten(cl_kernel k) {
   cl_int status;
   cl_mem b = clCreateBuffer(c, 0, 4, NULL, &status); // warning: 'clCreateBuffer'
-  status = FILL(b);
+  status = clSetKernelArg(k, 0, sizeof b, &b);
   CHECK(status);
 }
 void launch(cl_kernel k, cl_mem b, size_t n, int *out) {
   clEnqueueNDRangeKernel(q, k, 1, NULL, &n, NULL, 0, NULL, NULL); // warning: 'clEnqueueNDRangeKernel'
   CHECK(clEnqueueReadBuffer(q, b, CL_TRUE, 0, 4, out, 0, NULL, NULL));
 }
-cl_kernel build(cl_program p) {
+void build(cl_program p, cl_kernel *k) {
   clBuildProgram(p, 0, NULL, "", NULL, NULL); // warning: 'clBuildProgram'
-  return clCreateKernel(p, "k", NULL);
+  *k = clCreateKernel(p, "k", NULL);
 }
 
 void by_macro(void) {
@@ -76,4 +76,19 @@ void asserted(void) {
   cl_mem b = clCreateBuffer(c, 0, 4, NULL, &status);
   assert(status == CL_SUCCESS);
   CHECK(FILL(b));
+}
+void one_for_all(cl_program p, cl_mem b, size_t n, int *out) {
+  cl_int status = clBuildProgram(p, 0, NULL, "", NULL, NULL); // warning: 'clBuildProgram'
+  cl_kernel k = clCreateKernel(p, "k", &status); // note: 'clCreateKernel' is ignored too
+  status |= clEnqueueNDRangeKernel(q, k, 1, NULL, &n, NULL, 0, NULL, NULL); // note: ignored too
+  clEnqueueReadBuffer(q, b, CL_TRUE, 0, 4, out, 0, NULL, NULL);
+}
+void caught_by_the_transfer(void) {
+  cl_mem b = clCreateBuffer(c, 0, 4, NULL, NULL);
+  CHECK(FILL(b));
+}
+void caught_by_the_launch(cl_program p, size_t n) {
+  clBuildProgram(p, 0, NULL, "", NULL, NULL);
+  cl_kernel k = clCreateKernel(p, "k", NULL);
+  CHECK(clEnqueueNDRangeKernel(q, k, 1, NULL, &n, NULL, 0, NULL, NULL));
 }

@@ -68,3 +68,38 @@ void chained(int count) {
     last = next;
   }
 }
+static cl_event never, sometimes;
+void global_never_set(void) {
+  clWaitForEvents(1, &never); // warning: 'never' is used, but is null
+}
+void after_release(cl_context context, cl_command_queue queue, int *to) {
+  cl_mem data = clCreateBuffer(context, 0, 4, NULL, NULL);
+  clReleaseMemObject(data); // note: its last reference is released here
+  clEnqueueReadBuffer(queue, data, CL_TRUE, 0, 4, to, 0, NULL, NULL); // warning: 'data' is used, but has been released
+}
+void released_before_launch(cl_context context, cl_command_queue queue, cl_kernel kernel) {
+  cl_mem data = clCreateBuffer(context, 0, 4, NULL, NULL);
+  clSetKernelArg(kernel, 0, sizeof data, &data);
+  clReleaseMemObject(data);
+  clEnqueueTask(queue, kernel, 0, NULL, NULL); // warning: argument 0 is used, but has been released
+}
+void global_set_elsewhere(cl_command_queue queue) { clEnqueueMarkerWithWaitList(queue, 0, NULL, &sometimes); }
+void global_used(void) {
+  clWaitForEvents(1, &sometimes);
+  if (never) clWaitForEvents(1, &never);
+}
+void retained(cl_context context) {
+  cl_mem data = clCreateBuffer(context, 0, 4, NULL, NULL);
+  clRetainMemObject(data);
+  clReleaseMemObject(data);
+  clReleaseMemObject(data);
+}
+void released_on_one_path(cl_context context, int early) {
+  cl_mem data = clCreateBuffer(context, 0, 4, NULL, NULL);
+  if (early) clReleaseMemObject(data);
+  if (!early) clReleaseMemObject(data);
+}
+void callers_reference(cl_mem data) {
+  clReleaseMemObject(data);
+  clReleaseMemObject(data);
+}

@@ -12,7 +12,26 @@ static cl_icd_dispatch Driver;
 static Tracker *Seen;
 static Stopwatch *Times;
 
-void noteResult(cl_mem Memory) { Seen->addMemory(Memory); }
+void noteResult(const char *Function, cl_mem Memory) {
+  // Any other way to make one may bring contents from elsewhere.
+  std::string_view Name = Function;
+  Seen->addMemory(Memory, Name == "clCreateBuffer" || Name == "clCreateImage" ||
+                              Name == "clCreateImage2D" ||
+                              Name == "clCreateImage3D");
+}
+
+void noteArgument(const char *Function, unsigned Position, cl_mem Memory) {
+  std::string_view Name = Function;
+  bool IsSource = Name.starts_with("clEnqueueRead") ||
+                  (Name.starts_with("clEnqueueCopy") && Position == 1);
+  if (Name.starts_with("clEnqueue") && !IsSource)
+    Seen->noteWrite(Memory);
+}
+
+void noteArgument(const char *Function, unsigned, const cl_mem *List) {
+  if (List && std::string_view(Function) == "clEnqueueNativeKernel")
+    Seen->stopFollowingWrites();
+}
 
 void afterCall() {
   if (Times)
@@ -64,8 +83,8 @@ static cl_int compile(cl_program Program, cl_uint Count,
                       const cl_device_id *Devices, const char *Options,
                       cl_uint HeaderCount, const cl_program *Headers,
                       const char **Names, BuildCallback Done, void *Data) {
-  if (HeaderCount)
-    Seen->addProgram(Program, std::nullopt);
+  Seen->setHeaders(Program, listOf(Headers, HeaderCount),
+                   listOf(Names, HeaderCount));
   Seen->noteBuild(Program, listOf(Devices, Count), Options, std::nullopt);
   cl_int Status =
       Driver.clCompileProgram(Program, Count, Devices, Options, HeaderCount,
@@ -81,7 +100,7 @@ static cl_program link(cl_context Context, cl_uint Count,
   cl_program Program = Driver.clLinkProgram(
       Context, Count, Devices, Options, PartCount, Parts, Done, Data, Status);
   if (Program)
-    Seen->addLinked(Program, PartCount, Parts);
+    Seen->addLinked(Program, listOf(Parts, PartCount));
   return Program;
 }
 
@@ -123,8 +142,38 @@ static cl_int setArgument(cl_kernel Kernel, cl_uint Index, size_t Size,
 static cl_int setPointer(cl_kernel Kernel, cl_uint Index, const void *Value) {
   cl_int Status = Driver.clSetKernelArgSVMPointer(Kernel, Index, Value);
   if (Status == CL_SUCCESS)
-    Seen->forgetArgument(Kernel, Index);
+    Seen->setPointer(Kernel, Index, Value);
   return Status;
+}
+
+static void *allocateShared(cl_context Context, cl_svm_mem_flags Flags,
+                            size_t Size, cl_uint Alignment) {
+  void *Start = Driver.clSVMAlloc(Context, Flags, Size, Alignment);
+  if (Start)
+    Seen->addAllocation(Start, Size);
+  return Start;
+}
+
+static void freeShared(cl_context Context, void *Start) {
+  Seen->removeAllocation(Start);
+  Driver.clSVMFree(Context, Start);
+}
+
+/// The layer does not see what an extension's commands do.
+static void noteExtension(const char *Function) {
+  if (Function && (std::strstr(Function, "clEnqueue") ||
+                   std::strstr(Function, "clCommand")))
+    Seen->stopFollowingWrites();
+}
+
+static void *findExtension(const char *Function) {
+  noteExtension(Function);
+  return Driver.clGetExtensionFunctionAddress(Function);
+}
+
+static void *findExtensionOf(cl_platform_id Platform, const char *Function) {
+  noteExtension(Function);
+  return Driver.clGetExtensionFunctionAddressForPlatform(Platform, Function);
 }
 
 template <typename Enqueue>
@@ -133,8 +182,10 @@ static cl_int launch(cl_command_queue Queue, cl_kernel Kernel,
   std::string Noted = Seen->noteLaunch(Queue, Kernel, Launch);
   cl_event Own = nullptr;
   cl_int Status = Run(Times && !Wanted ? &Own : Wanted);
-  if (Status != CL_SUCCESS && !Noted.empty())
-    Seen->noteRefusal(Noted);
+  if (Status == CL_SUCCESS)
+    Seen->noteWrites(Kernel);
+  else if (!Noted.empty())
+    Seen->noteRefusal(Noted, Status);
   if (Status != CL_SUCCESS || !Times)
     return Status;
   if (Wanted)
@@ -240,6 +291,10 @@ cl_icd_dispatch withHooks(const cl_icd_dispatch &Target) {
   Table.clCloneKernel = cloneKernel;
   Table.clSetKernelArg = setArgument;
   Table.clSetKernelArgSVMPointer = setPointer;
+  Table.clSVMAlloc = allocateShared;
+  Table.clSVMFree = freeShared;
+  Table.clGetExtensionFunctionAddress = findExtension;
+  Table.clGetExtensionFunctionAddressForPlatform = findExtensionOf;
   Table.clEnqueueNDRangeKernel = enqueueRange;
   Table.clEnqueueTask = enqueueTask;
   if (!std::getenv(TimingVariable))

@@ -9,8 +9,13 @@ namespace clcheck {
 cl_icd_dispatch withHooks(const cl_icd_dispatch &Target);
 
 /// Told of each result of a call that succeeds, whichever function made it.
-void noteResult(cl_mem Memory);
-inline void noteResult(const void *) {}
+void noteResult(const char *Function, cl_mem Memory);
+inline void noteResult(const char *, const void *) {}
+
+/// Told of each argument of a call, before the call.
+void noteArgument(const char *Function, unsigned Position, cl_mem Memory);
+void noteArgument(const char *Function, unsigned, const cl_mem *List);
+template <typename T> void noteArgument(const char *, unsigned, T) {}
 
 /// Runs after every call.
 void afterCall();

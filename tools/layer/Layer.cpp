@@ -60,6 +60,8 @@ private:
   using Last = std::tuple_element_t<sizeof...(Ts), std::tuple<void, Ts...>>;
 
   static Result call(Ts... Arguments) {
+    unsigned Position = 0;
+    (noteArgument(Name, Position++, Arguments), ...);
     if constexpr (std::is_void_v<Result>) {
       (Hooked.*Member)(Arguments...);
       noteCall(Name, CL_SUCCESS, Arguments...);
@@ -71,7 +73,7 @@ private:
       Status = Status ? Status : &Own;
       Result Made = std::apply(Hooked.*Member, Passed);
       if (Made)
-        noteResult(Made);
+        noteResult(Name, Made);
       noteCall(Name, *Status, Arguments...);
       return Made;
     } else {
@@ -119,6 +121,16 @@ cl_int clInitLayer(cl_uint Count, const cl_icd_dispatch *Target,
 #undef CLCHECK_API
   *Own = &Wrapped;
   return CL_SUCCESS;
+}
+
+/// Khronos's loader calls this in place of clInitLayer. Older headers do not
+/// declare it, and no property is defined yet.
+extern "C" cl_int clInitLayerWithProperties(cl_uint Count,
+                                            const cl_icd_dispatch *Target,
+                                            cl_uint *OwnCount,
+                                            const cl_icd_dispatch **Own,
+                                            const cl_ulong *Properties) {
+  return clInitLayer(Count, Target, OwnCount, Own);
 }
 // NOLINTEND(readability-identifier-naming,
 // readability-inconsistent-declaration-parameter-name)

@@ -3,6 +3,7 @@
 
 #include "Record/Events.h"
 #include <CL/cl_icd.h>
+#include <map>
 #include <mutex>
 #include <optional>
 #include <unordered_map>
@@ -19,14 +20,23 @@ public:
 
   /// Source is empty if the driver was not given any.
   void addProgram(cl_program Program, std::optional<std::string> Source);
-  /// A program that is linked from one part is that part.
-  void addLinked(cl_program Program, cl_uint Count, const cl_program *Parts);
-  void addMemory(cl_mem Memory);
+  void setHeaders(cl_program Program, const std::vector<cl_program> &Headers,
+                  const std::vector<const char *> &Names);
+  void addLinked(cl_program Program, const std::vector<cl_program> &Parts);
+  /// With MayBeEmpty, it has no contents unless its flags bring some.
+  void addMemory(cl_mem Memory, bool MayBeEmpty);
+  void addAllocation(const void *Start, size_t Size);
+  void removeAllocation(const void *Start);
   void addKernel(cl_kernel Kernel);
   void copyKernel(cl_kernel From, cl_kernel To);
   void setArgument(cl_kernel Kernel, cl_uint Index, size_t Size,
                    const void *Value);
-  void forgetArgument(cl_kernel Kernel, cl_uint Index);
+  void setPointer(cl_kernel Kernel, cl_uint Index, const void *Value);
+
+  void noteWrite(cl_mem Memory);
+  /// A launch may write each of its arguments that is not read-only.
+  void noteWrites(cl_kernel Kernel);
+  void stopFollowingWrites();
 
   /// Status is empty before the build.
   void noteBuild(cl_program Program, std::vector<cl_device_id> Devices,
@@ -35,21 +45,24 @@ public:
   /// Launch.
   std::string noteLaunch(cl_command_queue Queue, cl_kernel Kernel,
                          RecordedLaunch &Launch);
-  void noteRefusal(const std::string &Event);
+  void noteRefusal(const std::string &Event, cl_int Status);
 
 private:
   struct ProgramState {
     std::optional<std::string> Source;
-    /// Of its last build; 0 for none.
-    uint64_t Key = 0;
+    std::vector<EmbeddedHeader> Headers;
+    /// Of its last build, or of the parts that it was linked from.
+    std::vector<uint64_t> Keys;
   };
   struct KernelState {
     std::string Name;
-    uint64_t Key = 0;
+    std::vector<uint64_t> Keys;
     std::vector<RecordedArgument> Arguments;
   };
 
   DeviceInfo describe(cl_device_id Device);
+  uint64_t subGroupSizeOf(cl_kernel Kernel, cl_device_id Device,
+                          const std::vector<uint64_t> &Local) const;
   RecordedArgument &slotOf(cl_kernel Kernel, cl_uint Index);
 
   const cl_icd_dispatch &Driver;
@@ -57,6 +70,13 @@ private:
   std::unordered_map<cl_program, ProgramState> Programs;
   std::unordered_map<cl_kernel, KernelState> Kernels;
   std::unordered_map<cl_mem, RecordedArgument> Memories;
+  /// Shared virtual memory, by its start.
+  std::map<uintptr_t, RecordedArgument> Allocations;
+  /// Numbers for the pointers that lie in none of those.
+  std::unordered_map<uintptr_t, uint32_t> Addresses;
+  /// By RecordedArgument::Memory.
+  std::unordered_set<uint32_t> Unwritten;
+  bool FollowsWrites = true;
   std::unordered_map<cl_device_id, std::string> DeviceNames;
   std::unordered_set<size_t> Launched;
   uint32_t MemoryCount = 0;

@@ -1,5 +1,6 @@
 #include "Analysis/Facts/BufferUse.h"
 #include "Analysis/Facts/KernelFacts.h"
+#include "llvm/Analysis/CFG.h"
 
 using namespace llvm;
 
@@ -19,11 +20,34 @@ static bool canBeSwitchedOff(const Access &Made, const KernelModel &Model) {
   return Model.Data.isSwitchedByData(Made.block());
 }
 
+/// Such an atomic operation has no use for the old value.
+static bool onlyStores(const Access &Made) {
+  const auto *Update = dyn_cast<AtomicRMWInst>(Made.At);
+  return Made.Does == Access::Kind::Write || isa<StoreInst>(Made.At) ||
+         (Update && Update->getOperation() == AtomicRMWInst::Xchg &&
+          Update->use_empty());
+}
+
+/// Whether no write of the kernel's comes first, other than an update, which
+/// takes the old value itself.
+static bool precedesWrites(const Access &Read, ArrayRef<const Access *> All,
+                           const ControlFlow &Flow) {
+  return all_of(All, [&](const Access *Other) {
+    return !Other->writes() || Other == &Read ||
+           (Other->isAtomic() && !onlyStores(*Other)) ||
+           isUpdate(*Other, Read) ||
+           !isPotentiallyReachable(Other->At, Read.At, nullptr,
+                                   &Flow.Dominators, &Flow.Loops);
+  });
+}
+
 BufferUse useOf(const Argument &Buffer, const KernelFacts &Kernel) {
   BufferUse Use;
   const MemoryObject *Object = Kernel.model().Memory.objectAt(Buffer);
-  if (!Object || Object->Is != MemoryObject::Kind::Buffer)
+  if (!Object)
     return Use;
+  bool IsAllSeen = Kernel.model().Memory.opaqueCalls().empty();
+  Use.MayWrite = Object->IsWritten || !IsAllSeen;
   for (const Access *Made : Kernel.model().Memory.to(*Object)) {
     if (!Made->IsResolved || Made->Objects.size() > 1 ||
         canBeSwitchedOff(*Made, Kernel.model()))
@@ -40,8 +64,14 @@ BufferUse useOf(const Argument &Buffer, const KernelFacts &Kernel) {
     Location At = Kernel.narrator().locate(*Made->At);
     if (Made->writes() && !Use.Written)
       Use.Written = At;
-    if (Made->Does != Access::Kind::Write && !IsPartOfStore && !Use.Read)
+    if (onlyStores(*Made) || IsPartOfStore)
+      continue;
+    if (!Use.Read)
       Use.Read = At;
+    if (!Use.Input && IsAllSeen &&
+        precedesWrites(*Made, Kernel.model().Memory.to(*Object),
+                       Kernel.model().Flow))
+      Use.Input = At;
   }
   return Use;
 }

@@ -1,7 +1,7 @@
 #ifndef CLCHECK_ANALYSIS_FACTS_BUFFERUSE_H
 #define CLCHECK_ANALYSIS_FACTS_BUFFERUSE_H
 
-#include "Core/Finding.h"
+#include "Analysis/Host/Signature.h"
 
 namespace llvm {
 class Argument;
@@ -10,11 +10,6 @@ class Argument;
 namespace clcheck {
 
 class KernelFacts;
-
-/// The first places at which a kernel reads and writes a buffer.
-struct BufferUse {
-  std::optional<Location> Read, Written;
-};
 
 /// Leaves out accesses that may be to another object, and those that an
 /// argument can switch off: the host may pass a stand-in for a buffer that it

@@ -88,6 +88,40 @@ std::string Narrator::element(const MemoryObject &Holder,
   return formatv("{0}[{1}]{2}", Declared->Name, Index, Inner);
 }
 
+std::string Narrator::overrun(const Fault &Seen) const {
+  const MemoryObject &Object = *Seen.Object;
+  if (Object.Is == MemoryObject::Kind::Null)
+    return "a null pointer is dereferenced";
+  const Variable *Declared = Object.Declared;
+  bool IsLine = Declared && Declared->Lengths.size() <= 1;
+  if (Seen.Length &&
+      !(IsLine && Object.Size == Seen.Length * Object.elementSize() &&
+        !Declared->Lengths.empty()))
+    return formatv("index {0} is outside an array of {1} in {2}", Seen.Offset,
+                   counted(Seen.Length, "element"), object(Object));
+
+  auto Element = static_cast<int64_t>(Object.elementSize());
+  int64_t Offset = Seen.Length ? Seen.Offset * Element : Seen.Offset;
+  if (Offset < 0)
+    return formatv("{0} is before the start of {1}", element(Object, Offset),
+                   object(Object));
+  if (!Seen.ObjectSize)
+    return formatv(
+        "{0} is outside {1}: the index has wrapped around below zero",
+        element(Object, Offset), object(Object));
+  if (!Declared || (!Declared->IsPointer && Declared->Lengths.empty()))
+    return formatv("an access of {0} at offset {1} runs past the end of {2}, "
+                   "which has {3}",
+                   counted(Seen.Size, "byte"), Offset, object(Object),
+                   counted(*Seen.ObjectSize, "byte"));
+  // Of a wide access, name the first element that is too far.
+  return formatv("{0} is past the end of {1}, which has {2}",
+                 element(Object, std::max<int64_t>(Offset, *Seen.ObjectSize)),
+                 object(Object),
+                 IsLine ? counted(*Seen.ObjectSize / Element, "element")
+                        : counted(Declared->Lengths.front(), "row"));
+}
+
 static std::string position(const Extent &Id, unsigned Dimensions) {
   std::string Text = formatExtent(Id, Dimensions);
   return Dimensions > 1 ? "(" + Text + ")" : Text;

@@ -43,6 +43,8 @@ public:
   std::string object(const MemoryObject &Named) const;
   /// "tile[1][0]", for a byte offset.
   std::string element(const MemoryObject &Holder, int64_t Offset) const;
+  /// "a[8] is past the end of 'a', which has 8 elements", or the like.
+  std::string overrun(const Fault &Seen) const;
   /// "work-item 3" by local id, with its group if that matters.
   std::string item(const Witness &Found, const WorkItem &Named) const;
   std::string group(const Witness &Found, const WorkItem &Member) const;

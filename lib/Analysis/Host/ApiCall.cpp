@@ -159,6 +159,14 @@ const Expr *ApiCall::typed(StringRef Typedef) const {
   return nullptr;
 }
 
+const Expr *ApiCall::buildOptions() const {
+  for (auto [Given, Type] : llvm::zip(Arguments, Parameters))
+    if ((Type->isPointerType() && Type->getPointeeType()->isCharType()) ||
+        StringRef(Type.getAsString()).ends_with("string &"))
+      return Given;
+  return nullptr;
+}
+
 const Expr *ApiCall::statusPointer() const {
   return !Parameters.empty() && Parameters.back()->isPointerType() &&
                  Parameters.back()->getPointeeType()->isSpecificBuiltinType(

@@ -48,6 +48,7 @@ struct ApiCall {
   const clang::Expr *handle(llvm::StringRef Kind) const;
   /// For the first parameter that is declared with this typedef.
   const clang::Expr *typed(llvm::StringRef Typedef) const;
+  const clang::Expr *buildOptions() const;
   /// The pointer that the status is stored through, if it is not returned.
   const clang::Expr *statusPointer() const;
 };

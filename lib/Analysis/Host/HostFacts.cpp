@@ -1,4 +1,5 @@
 #include "Analysis/Host/HostFacts.h"
+#include "Analysis/Host/Trace.h"
 #include "Analysis/Source/SourceFacts.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/DynamicRecursiveASTVisitor.h"
@@ -36,8 +37,22 @@ public:
     return VisitFunctionDecl(Lambda->getCallOperator());
   }
   bool VisitVarDecl(const VarDecl *Variable) override {
-    if (Variable->isFileVarDecl())
-      addInitial(*Variable->getCanonicalDecl(), Variable->getInit());
+    if (!Variable->isFileVarDecl())
+      return true;
+    addInitial(*Variable->getCanonicalDecl(), Variable->getInit());
+    if (Variable->isThisDeclarationADefinition() && !Variable->isTemplated())
+      Into.Globals.push_back(Variable);
+    // As in "cl_event *all[] = {&first, &second};".
+    if (const Expr *Value = Variable->getInit())
+      forEachStmt(*Value, [&](const Stmt &Node) {
+        const auto *Name = dyn_cast<DeclRefExpr>(&Node);
+        const ValueDecl *Named = Name ? variableIn(Name) : nullptr;
+        if (Named && !Named->getType().isConstQualified() &&
+            !Named->getType()->isArrayType() &&
+            (!Named->getType()->isPointerType() ||
+             !handleKindOf(Named->getType()).empty()))
+          Into.Initial.push_back({Kind::Exposed, Named, Name, Name});
+      });
     return true;
   }
   bool VisitFieldDecl(const FieldDecl *Field) override {
@@ -88,6 +103,25 @@ HostFacts::HostFacts(const ParsedHost &Parsed) : Parsed(Parsed) {
     for (const Mention &Next : Function.mentions())
       ByVariable[Next.Of].push_back(&Next);
   }
+}
+
+HostFacts::~HostFacts() = default;
+
+const HostTrace &HostFacts::trace() const {
+  assert(Kernels && "the trace needs the kernels");
+  if (!Trace)
+    Trace = traceOf(*this);
+  return *Trace;
+}
+
+ArrayRef<const FunctionDecl *> HostFacts::unfinished() const {
+  return Trace ? ArrayRef(Trace->Unfinished) : ArrayRef<const FunctionDecl *>();
+}
+
+Finding &HostFacts::noteCallers(Finding &Found, const Site &At) const {
+  for (const Expr *Caller : At.Callers)
+    Found.note(locate(*Caller), "when it is called from here").anchor();
+  return Found;
 }
 
 std::vector<std::pair<const CallExpr *, const HostFunction *>>

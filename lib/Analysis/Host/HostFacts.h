@@ -2,20 +2,20 @@
 #define CLCHECK_ANALYSIS_HOST_HOSTFACTS_H
 
 #include "Analysis/Host/HostFunction.h"
-#include "Analysis/Host/Signature.h"
+#include "Analysis/Host/KernelCatalog.h"
 #include "Frontend/ParsedHost.h"
 
 namespace clcheck {
+
+struct HostTrace;
+struct Site;
 
 /// What rules can learn about a file of C or C++, and the headers of its own
 /// project.
 class HostFacts {
 public:
-  /// Gives every kernel of that name that the host may mean.
-  using KernelFinder =
-      std::function<std::vector<KernelSignature>(llvm::StringRef Name)>;
-
   explicit HostFacts(const ParsedHost &Parsed);
+  ~HostFacts();
 
   const ParsedHost &parsed() const { return Parsed; }
   clang::ASTContext &context() const { return Parsed.context(); }
@@ -56,7 +56,17 @@ public:
                                     unsigned Depth = 0) const;
   bool isNull(const clang::Expr *Pointer) const;
 
-  KernelFinder FindKernels;
+  /// The variables at file scope that the file defines.
+  llvm::ArrayRef<const clang::VarDecl *> globals() const { return Globals; }
+
+  /// It must be set before the trace is asked for, and outlive that.
+  KernelCatalog *Kernels = nullptr;
+  /// Made on first use.
+  const HostTrace &trace() const;
+  /// The functions whose end the trace lacks, if it has been made.
+  llvm::ArrayRef<const clang::FunctionDecl *> unfinished() const;
+  /// Adds a note for each call that leads to a site in a helper.
+  Finding &noteCallers(Finding &Found, const Site &At) const;
 
   Location locate(const clang::Stmt &Node) const {
     return Parsed.locator().locate(Node.getBeginLoc(), Node.getSourceRange());
@@ -77,6 +87,8 @@ private:
   llvm::DenseMap<const clang::FunctionDecl *, const HostFunction *> Definitions;
   std::vector<const ApiCall *> Calls;
   std::vector<const clang::StringLiteral *> Literals;
+  std::vector<const clang::VarDecl *> Globals;
+  mutable std::unique_ptr<HostTrace> Trace;
   /// The initialisers of globals and fields.
   std::deque<Mention> Initial;
   llvm::DenseMap<const clang::ValueDecl *, std::vector<const Mention *>>

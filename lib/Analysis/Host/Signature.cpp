@@ -1,6 +1,8 @@
 #include "Analysis/Host/Signature.h"
 #include "Analysis/Source/SourceFacts.h"
+#include "Frontend/Lowering.h"
 #include "clang/AST/ASTContext.h"
+#include "clang/AST/Attr.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Lex/Preprocessor.h"
 #include "llvm/ADT/StringExtras.h"
@@ -38,6 +40,8 @@ Layout layoutOf(QualType Type, const ASTContext &Context) {
   };
   if (Type->isIntegralOrEnumerationType()) {
     Result.Is = Layout::Kind::Integer;
+    Result.IsSigned = Type->isSignedIntegerType();
+    Result.IsBoolean = Type->isBooleanType();
   } else if (Type->isRealFloatingType()) {
     Result.Is = Layout::Kind::Floating;
   } else if (const auto *Vector = Type->getAs<VectorType>()) {
@@ -158,6 +162,9 @@ static KernelParameter describe(const ParmVarDecl &Declared,
   QualType Type = Declared.getType();
   if (Type->isOpenCLSpecificType()) {
     Result.Is = KernelParameter::Kind::Handle;
+    ImageAccess Access = clcheck::describe(Declared, Source.parsed()).Image;
+    Result.IsReadOnlyImage = Access == ImageAccess::ReadOnly;
+    Result.IsWriteOnlyImage = Access == ImageAccess::WriteOnly;
     return Result;
   }
   if (Type->isPointerType()) {
@@ -190,6 +197,15 @@ std::vector<KernelSignature> signaturesIn(const SourceFacts &Source) {
       continue;
     Found.push_back(
         {Kernel->getNameAsString(), Source.locate(Kernel->getLocation())});
+    if (const auto *Required = Kernel->getAttr<ReqdWorkGroupSizeAttr>();
+        Required && Known.isSettled(Required->getRange())) {
+      auto Side = [&](const Expr *Written) {
+        return Written->EvaluateKnownConstInt(Source.context()).getZExtValue();
+      };
+      Found.back().RequiredGroup = {Side(Required->getXDim()),
+                                    Side(Required->getYDim()),
+                                    Side(Required->getZDim())};
+    }
     for (const ParmVarDecl *Next : Kernel->parameters())
       Found.back().Parameters.push_back(describe(*Next, Source, Known));
   }

@@ -149,14 +149,6 @@ static const Expr *sourceOf(const ApiCall &Create) {
                                       : 2);
 }
 
-static const Expr *optionsOf(const ApiCall &Build) {
-  for (auto [Given, Type] : llvm::zip(Build.Arguments, Build.Parameters))
-    if ((Type->isPointerType() && Type->getPointeeType()->isCharType()) ||
-        StringRef(Type.getAsString()).ends_with("string &"))
-      return Given;
-  return nullptr;
-}
-
 /// A count that is lower than the array's length picks some of its strings.
 static bool takesAllStrings(const ApiCall &Create, const HostFacts &Host) {
   const auto *List =
@@ -198,7 +190,7 @@ static void addPrograms(const ApiCall &Create, const HostFacts &Host,
                    Build->In->reaches(*Build->Node, *Later.Node);
           });
       std::optional<MappedText> Options =
-          Strings.text(optionsOf(*Build), Build->In);
+          Strings.text(Build->buildOptions(), Build->In);
       Found.push_back({Next.At, Next.Source, Options ? Options->Text : "",
                        Options && !HasFallback
                            ? EmbeddedProgram::OptionsAre::Known

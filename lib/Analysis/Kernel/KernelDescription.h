@@ -4,6 +4,7 @@
 #include "Analysis/Kernel/SourcePhrases.h"
 #include "Core/LaunchFacts.h"
 #include "Core/Profile.h"
+#include "Core/Recording.h"
 #include "Frontend/IR/LoweredProgram.h"
 
 namespace clcheck {
@@ -24,6 +25,8 @@ struct KernelDescription {
   bool HasOtherForms = false;
   /// Of OpenCL C, such as 120.
   unsigned LanguageVersion = 120;
+  /// The launches of a recording that the driver refused.
+  llvm::ArrayRef<RecordedLaunch> Refused;
 
   const Variable &parameter(const llvm::Argument &Passed) const {
     return Parameters[Passed.getArgNo()];

@@ -9,6 +9,8 @@ namespace clcheck {
 /// SPIR's numbering.
 enum class AddressSpace : uint8_t { Private, Global, Constant, Local, Generic };
 
+enum class ImageAccess : uint8_t { NoImage, ReadOnly, WriteOnly, ReadWrite };
+
 /// What the source says about a variable or kernel parameter, and the IR does
 /// not.
 struct Variable {
@@ -25,6 +27,7 @@ struct Variable {
   std::vector<Variable> Fields;
   /// Of a field, in bytes.
   std::optional<uint64_t> Offset;
+  ImageAccess Image = ImageAccess::NoImage;
 };
 
 /// Marks a function that the user declared and did not define.
