@@ -10,8 +10,10 @@ namespace {
 class HostSourceLength final : public Rule {
 public:
   void checkHost(HostFacts &Host, Reporter &Report) override {
+    // One function that reads files is one fault, however often it is called.
+    llvm::DenseSet<const Stmt *> Reported;
     for (const Misuse &Next : Host.trace().Misuses) {
-      if (Next.Is != Misuse::Kind::Unterminated)
+      if (Next.Is != Misuse::Kind::Unterminated || !Reported.insert(Next.Cause).second)
         continue;
       Finding &Found =
           Report

@@ -152,6 +152,12 @@ private:
            isNeverRead(Store->Of, *Store->At, Call, Host);
   }
 
+  static bool isHandedOn(const Mention &Read, const HostFacts &Host) {
+    const Stmt *Operand = Read.Name;
+    const auto *Call = dyn_cast_or_null<CallExpr>(Read.In->userOf(Operand));
+    return Call && Call->getCalleeDecl() && Host.isUserCode(*Call->getCalleeDecl());
+  }
+
   /// A test of the result is as good as one of the status. A result that is
   /// only handed on is the receiver's to test.
   static const Stmt *useOf(const Mention &Result, const HostFacts &Host) {
@@ -161,7 +167,8 @@ private:
     const Stmt *Use = nullptr;
     for (const Mention *Next :
          Result.In->around(*Result.Of, *Result.At, Direction::Forward)) {
-      if (Next->Does == Kind::Tested || (IsHandle && Next->Does == Kind::Read))
+      if (Next->Does == Kind::Tested ||
+          (Next->Does == Kind::Read && (IsHandle || isHandedOn(*Next, Host))))
         return nullptr;
       if (!Use && (Next->Does == Kind::Passed || Next->Does == Kind::Read))
         Use = Next->At;

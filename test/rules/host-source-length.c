@@ -52,6 +52,12 @@ void zeroed(size_t size) {
   CREATE(text, NULL); // gap: kernel source
   CREATE(other, NULL); // gap: kernel source
 }
+void reads_less_than_asked(void) {
+  size_t size = ftell(f) + 1;
+  char *text = calloc(size, 1);
+  fread(text, 1, size, f);
+  CREATE(text, NULL); // gap: kernel source
+}
 void handed_on(size_t size) {
   char *text = slurp(size);
   finish(text);

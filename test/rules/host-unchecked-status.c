@@ -83,6 +83,12 @@ void one_for_all(cl_program p, cl_mem b, size_t n, int *out) {
   status |= clEnqueueNDRangeKernel(q, k, 1, NULL, &n, NULL, 0, NULL, NULL); // note: ignored too
   clEnqueueReadBuffer(q, b, CL_TRUE, 0, 4, out, 0, NULL, NULL);
 }
+void show(cl_uint count);
+void count_handed_on(void) {
+  cl_uint count = 0;
+  clGetPlatformIDs(0, NULL, &count);
+  show(count);
+}
 void caught_by_the_transfer(void) {
   cl_mem b = clCreateBuffer(c, 0, 4, NULL, NULL);
   CHECK(FILL(b));

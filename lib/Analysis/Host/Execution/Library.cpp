@@ -23,8 +23,8 @@ void Interpreter::readFile(const Invocation &Call, const Value &Into,
   Contents &After = Now->change(*Into.Place);
   After.Text = Files;
   // Zeroed memory ends the text, unless the file may fill all of it. A constant
-  // size is mostly an upper limit.
-  bool IsFilled = Bytes && Bytes == Before.Bytes && !Bytes->isConstant();
+  // size is mostly an upper limit, and "length + 1" leaves room.
+  bool IsFilled = Bytes && Bytes == Before.Bytes && Bytes->Is == Term::Kind::Symbol;
   if (Into.Offset == 0 && !Before.IsEscaped && Before.Cells.empty() &&
       (Before.Others == Rest::Indeterminate ||
        (Before.Others == Rest::Zero && IsFilled)))
