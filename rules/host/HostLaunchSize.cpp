@@ -102,9 +102,14 @@ private:
                         return Given.value_or(Wanted) == Wanted;
                       }))
         return "";
+    std::vector<std::string> Given;
+    for (std::optional<uint64_t> Side : Local)
+      Given.push_back(Side ? std::to_string(*Side) : "?");
     const KernelSignature &Kernel = *Launch.Kernel->Kernels.front();
-    return formatv("kernel '{0}' requires the local size {1}", Kernel.Name,
-                   formatExtent(*Kernel.RequiredGroup, 3));
+    return formatv(
+        "kernel '{0}' requires the local size {1}, and gets {2:$[,]}",
+        Kernel.Name, formatExtent(*Kernel.RequiredGroup, 3),
+        llvm::iterator_range(Given));
   }
 
   static std::string whyRefused(const HostLaunch &Launch,
@@ -166,7 +171,9 @@ private:
       Found.note(At, "it has {0}", rangeOf(Sample.Launch));
     llvm::StringSet<> Told;
     for (const LaunchFault &Fault : Faults) {
-      if (Told.size() == MostFaults || !Told.insert(Fault.Effect).second)
+      if (Told.size() == MostFaults ||
+          !Told.insert(Fault.Parameter.empty() ? Fault.Effect : Fault.Parameter)
+               .second)
         continue;
       Found.note(Fault.At, "{0}", Fault.Detail);
       for (auto [Wanted, Given, Passed] : llvm::zip(

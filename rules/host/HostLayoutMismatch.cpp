@@ -34,6 +34,14 @@ public:
                                  ASTContext::hasSameUnqualifiedType(
                                      Element, Given.Memory->Element)))
           continue;
+        // What a kernel only overwrites is left from an earlier use.
+        if (llvm::any_of(Launch.Kernel->Kernels,
+                         [&](const KernelSignature *Kernel) {
+                           return Index < Kernel->Parameters.size() &&
+                                  Kernel->Parameters[Index].Use.Written &&
+                                  !Kernel->Parameters[Index].Use.Read;
+                         }))
+          continue;
         if (Finding *Found =
                 check(*Given.Filled.Node, *Launch.Kernel, Index, Element,
                       /*IsBuffer=*/true, Host, Report))

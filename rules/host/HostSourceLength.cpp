@@ -13,7 +13,8 @@ public:
     // One function that reads files is one fault, however often it is called.
     llvm::DenseSet<const Stmt *> Reported;
     for (const Misuse &Next : Host.trace().Misuses) {
-      if (Next.Is != Misuse::Kind::Unterminated || !Reported.insert(Next.Cause).second)
+      if (Next.Is != Misuse::Kind::Unterminated ||
+          !Reported.insert(Next.Cause).second)
         continue;
       Finding &Found =
           Report

@@ -155,7 +155,8 @@ private:
   static bool isHandedOn(const Mention &Read, const HostFacts &Host) {
     const Stmt *Operand = Read.Name;
     const auto *Call = dyn_cast_or_null<CallExpr>(Read.In->userOf(Operand));
-    return Call && Call->getCalleeDecl() && Host.isUserCode(*Call->getCalleeDecl());
+    return Call && Call->getCalleeDecl() &&
+           Host.isUserCode(*Call->getCalleeDecl());
   }
 
   /// A test of the result is as good as one of the status. A result that is

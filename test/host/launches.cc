@@ -2,7 +2,7 @@
 #define CL_HPP_TARGET_OPENCL_VERSION 300
 #define CL_HPP_ENABLE_EXCEPTIONS
 #include <CL/opencl.hpp>
-#include <fstream>
+#include <numeric>
 
 static const char *Source = R"(
 kernel void twice(global const float *in, global float *out) {
@@ -67,4 +67,23 @@ private:
 void forgetsToLoad(cl::Context &Context, size_t Count) {
   Doubler Engine(Context, Count);
   Engine.run(); // note: called from here
+}
+
+float algorithm(cl::CommandQueue &Queue, cl::Buffer &From) {
+  std::vector<float> Result(8);
+  auto Fetch = [&] { Queue.enqueueReadBuffer(From, CL_FALSE, 0, 32, Result.data()); };
+  Fetch();
+  return std::accumulate(Result.begin(), Result.end(), 0.f); // warning: 'Result' is read
+}
+
+void owned(cl::CommandQueue &Queue, cl::Buffer &To, size_t Count) {
+  auto Staging = std::make_unique<float[]>(Count);
+  Queue.enqueueWriteBuffer(To, CL_FALSE, 0, 4 * Count, Staging.get());
+} // warning: 'Staging' goes out of scope
+
+void edited(cl::Context &Context, std::vector<double> &Data) {
+  std::string Text = Source;
+  Text.replace(Text.find("float"), 5, "double");
+  cl::Kernel Twice(cl::Program(Context, Text, true), "twice"); // gap: kernel source
+  Twice.setArg(0, cl::Buffer(Context, Data.begin(), Data.end(), true));
 }

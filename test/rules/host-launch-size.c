@@ -116,6 +116,26 @@ void tested_by_the_host(size_t n) {
   SET(0, a);
   RUN(1, &global, &local);
 }
+#define ROUNDED(n) \
+  KERNEL("bare"); \
+  BUFFER(a, n * sizeof(float)); \
+  size_t local = 64, global = round_up(n, local); \
+  SET(0, a); \
+  RUN(1, &global, &local)
+static int is_valid(size_t n) { return n > 0 && n % 64 == 0; }
+void tested_by_a_helper(size_t n) {
+  if (!is_valid(n)) return;
+  ROUNDED(n);
+}
+void one_of_a_list(size_t n) {
+  if (n != 256 && n != 512) return;
+  ROUNDED(n);
+}
+void next_power_of_two(size_t least) {
+  size_t n = 64;
+  while (n < least) n *= 2;
+  ROUNDED(n);
+}
 void related_elsewhere(size_t bytes, size_t global, int n) {
   KERNEL("guarded");
   BUFFER(a, bytes);

@@ -48,7 +48,8 @@ BufferUse useOf(const Argument &Buffer, const KernelFacts &Kernel) {
     return Use;
   bool IsAllSeen = Kernel.model().Memory.opaqueCalls().empty();
   // A kernel that touches no memory at all is yet to be written.
-  Use.MayWrite = Object->IsWritten || !IsAllSeen || Kernel.model().Memory.all().empty();
+  Use.MayWrite =
+      Object->IsWritten || !IsAllSeen || Kernel.model().Memory.all().empty();
   for (const Access *Made : Kernel.model().Memory.to(*Object)) {
     if (!Made->IsResolved || Made->Objects.size() > 1 ||
         canBeSwitchedOff(*Made, Kernel.model()))

@@ -97,6 +97,8 @@ void Sampler::findRoundedSymbols() {
            BinaryOperator::isAdditiveOp(Operand->Op)))
         Rounded.set_union(symbolsIn(Operand));
     });
+  // Such as the next power of two.
+  Rounded.remove_if(std::mem_fn(&Term::IsComputed));
 }
 
 /// Empty if it has no value, or one that an int in the host may not hold.

@@ -134,6 +134,8 @@ const Term *Terms::binary(BinaryOperatorKind Op, const Term *Left,
     return fold(Op, *Left, *Right);
   if (Op == BO_Mul && (integerIn(Left) == 1 || integerIn(Right) == 1))
     return integerIn(Left) == 1 ? Right : Left;
+  if (Op == BO_And && (integerIn(Left) == 0 || integerIn(Right) == 0))
+    return integer(0);
   // One order for each product, so that n * 4 is 4 * n.
   if (Op == BO_Mul && Left->isConstant())
     std::swap(Left, Right);

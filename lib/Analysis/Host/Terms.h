@@ -40,6 +40,8 @@ struct Term {
   unsigned Size = 1;
   /// Of a symbol, the variable that first held it.
   mutable llvm::StringRef Name;
+  /// Of a symbol: a loop has computed it, so it may not be just any number.
+  mutable bool IsComputed = false;
 
   bool isConstant() const { return Is <= Kind::Real; }
 };

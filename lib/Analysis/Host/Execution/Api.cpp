@@ -198,6 +198,8 @@ void Interpreter::createProgram(const Request &Asked, ApiObject &Made) {
       Made.Source.Text.reset();
     if (Known)
       llvm::append_range(Made.Source.Files, Known->Files);
+    if (Known && Known->IsEdited)
+      Edited.insert(&Made);
   }
 }
 
@@ -206,7 +208,7 @@ void Interpreter::nameKernel(ApiObject &Kernel, const Value &Program,
   if (Program.Object)
     Kernel.Source = Program.Object->Source;
   const HostText *Known = textOf(Name);
-  if (!Known || !Known->Whole)
+  if (!Known || !Known->Whole || Edited.contains(Program.Object))
     return;
   Kernel.Kernels = Host.Kernels->find(Kernel.Source, *Known->Whole);
   if (isNoting() && Kernel.Kernels.empty())

@@ -82,7 +82,6 @@ void Interpreter::construct(const Value &Address,
 }
 
 Value Interpreter::call(Invocation &Call) {
-  constexpr size_t MostFrames = 8;
   if (!Now)
     return {};
   if (const ApiCall *Api =
@@ -108,18 +107,21 @@ Value Interpreter::call(Invocation &Call) {
   if (!Host.isUserCode(*Call.Callee) || Call.Callee->getBuiltinID())
     if (std::optional<Value> Result = callLibrary(Call))
       return *Result;
+  return mayEnter(Call) ? enter(*Call.Callee->getDefinition(), &Call)
+                        : callOpaque(Call);
+}
+
+bool Interpreter::mayEnter(const Invocation &Call) const {
+  constexpr size_t MostFrames = 8;
   // The last of the budget is kept for the rest of the callers.
-  const FunctionDecl *Defined = nullptr;
-  if (Call.Callee->getBody(Defined) && Host.isUserCode(*Defined) &&
-      !Defined->isDependentContext() && !Defined->isVariadic() &&
-      !isLambdaCallOperator(Defined) &&
-      Defined->getNumParams() == Call.Values.size() &&
-      Frames.size() <= MostFrames && StepsLeft > Budget / 2 &&
-      llvm::none_of(Frames, [&](const Frame &Around) {
-        return Around.Function == Defined;
-      }))
-    return enter(*Defined, &Call);
-  return callOpaque(Call);
+  const FunctionDecl *Defined = Call.Callee->getDefinition();
+  return Defined && Defined->getBody() && Host.isUserCode(*Defined) &&
+         !Defined->isDependentContext() && !Defined->isVariadic() &&
+         Defined->getNumParams() == Call.Values.size() &&
+         Frames.size() <= MostFrames && StepsLeft > Budget / 2 &&
+         llvm::none_of(Frames, [&](const Frame &Around) {
+           return Around.Function == Defined;
+         });
 }
 
 Value Interpreter::enter(const FunctionDecl &Function, const Invocation *Call) {
@@ -141,6 +143,8 @@ Value Interpreter::enter(const FunctionDecl &Function, const Invocation *Call) {
   }
   if (const auto *Constructor = dyn_cast<CXXConstructorDecl>(&Function))
     initializeMembers(*Constructor);
+  if (Call && isLambdaCallOperator(&Function))
+    bindCaptures(*cast<CXXMethodDecl>(Function).getParent());
   execute(Function.getBody());
   leaveScope(0, *Function.getBody());
   merge(Now, std::move(frame().Returned));
@@ -159,6 +163,7 @@ void Interpreter::runUnknownCode() {
 const HostText *Interpreter::filesIn(const Invocation &Call) {
   llvm::SetVector<std::string, std::vector<std::string>, std::set<std::string>>
       Files;
+  bool IsEdited = Call.name().contains_insensitive("replace");
   auto Add = [&](const Value &Given, const Expr *Written) {
     const HostText *Known = textOf(Given);
     if (!Known && Written && Given.Place && Given.Offset)
@@ -166,13 +171,17 @@ const HostText *Interpreter::filesIn(const Invocation &Call) {
           Written->getType()->isRecordType() &&
           Cell != (*Now)[*Given.Place].Cells.end())
         Known = Cell->second.Held.Text;
-    if (Known)
+    if (Known) {
       Files.insert_range(Known->Files);
+      IsEdited |= Known->IsEdited;
+    }
   };
   Add(Call.This, Call.Object);
   for (auto [Given, Written] : llvm::zip(Call.Values, Call.Arguments))
     Add(Given, Written);
-  return Files.empty() ? nullptr : makeText({.Files = Files.takeVector()}).Text;
+  if (Files.empty() && !IsEdited)
+    return nullptr;
+  return makeText({.Files = Files.takeVector(), .IsEdited = IsEdited}).Text;
 }
 
 /// Whether a function could get at OpenCL, or at the user's code, through it.
@@ -204,11 +213,16 @@ Value Interpreter::callOpaque(const Invocation &Call) {
     QualType Pointee = Written.isGLValue() || !Type->isPointerType()
                            ? Type
                            : Type->getPointeeType();
+    bool IsIterator = Given.Is == Value::Kind::Pointer &&
+                      !Written.isGLValue() && Type->isRecordType() &&
+                      !Given.Pointee.isNull();
+    if (IsIterator)
+      Pointee = Given.Pointee;
     bool IsScalar = Pointee->isArithmeticType() && !Pointee->isCharType();
     if (!IsScalar)
       Now->escapeContents(*Given.Place);
     if (IsLibrary && !Callee->isOverloadedOperator() && !Call.constructs() &&
-        Type->isPointerType() && !Written.isGLValue())
+        (Type->isPointerType() || IsIterator) && !Written.isGLValue())
       access(Given, IsReadOnly || Callee->isVariadic() || MayKeep
                         ? Misuse::Kind::ReadInTransfer
                         : Misuse::Kind::ChangedInTransfer);

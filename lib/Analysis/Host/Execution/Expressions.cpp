@@ -289,6 +289,8 @@ Value Interpreter::evaluateAny(const Expr &Node) {
   if (const auto *Cast = dyn_cast<CastExpr>(&Node))
     return evaluateCast(*Cast);
   if (const auto *Name = dyn_cast<DeclRefExpr>(&Node)) {
+    if (frame().Captures.contains(Name->getDecl()))
+      return frame().Captures.lookup(Name->getDecl());
     const auto *Variable = dyn_cast<VarDecl>(Name->getDecl());
     if (!Variable)
       return evaluateOther(Node);
@@ -322,6 +324,8 @@ Value Interpreter::evaluateAny(const Expr &Node) {
   }
   if (const auto *Call = dyn_cast<CallExpr>(&Node))
     return evaluateCall(*Call);
+  if (const auto *Lambda = dyn_cast<LambdaExpr>(&Node))
+    return evaluateLambda(*Lambda);
   if (isa<CXXThisExpr>(Node))
     return frame().This;
   if (isa<CXXNullPtrLiteralExpr, GNUNullExpr>(Node))

@@ -123,6 +123,30 @@ void Interpreter::initializeMembers(const CXXConstructorDecl &Constructor) {
   }
 }
 
+Value Interpreter::evaluateLambda(const LambdaExpr &Lambda) {
+  Value Closure = temporary(Lambda.getType());
+  for (auto [Field, With] :
+       llvm::zip(Lambda.getLambdaClass()->fields(), Lambda.capture_inits()))
+    initialize(fieldOf(Closure, *Field), Field->getType(), With);
+  return load(Closure, Lambda.getType());
+}
+
+/// Gives the frame of a lambda the variables that it has captured.
+void Interpreter::bindCaptures(const CXXRecordDecl &Closure) {
+  Value Own = std::exchange(frame().This, target({}));
+  for (auto [Capture, Field] :
+       llvm::zip(Closure.captures(), Closure.fields())) {
+    Value Address = fieldOf(Own, *Field);
+    if (Field->getType()->isReferenceType() ||
+        Capture.getCaptureKind() == LCK_This)
+      Address = target(load(Address, Field->getType()));
+    if (Capture.capturesThis())
+      frame().This = Address;
+    else if (Capture.capturesVariable())
+      frame().Captures[Capture.getCapturedVar()] = Address;
+  }
+}
+
 Value Interpreter::evaluateNew(const CXXNewExpr &New) {
   QualType Type = New.getAllocatedType();
   const Term *Bytes = Numbers.integer(int64_t(sizeOf(Type)));

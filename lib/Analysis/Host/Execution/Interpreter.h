@@ -58,6 +58,8 @@ private:
     const clang::Expr *Call = nullptr;
     Value This, Result;
     llvm::DenseMap<const clang::VarDecl *, const Region *> Variables;
+    /// Of a lambda, the addresses of what it has captured.
+    llvm::DenseMap<const clang::ValueDecl *, Value> Captures;
     /// Its variables and temporaries, in the order in which they began.
     std::vector<const Region *> Locals;
     Flow Returned;
@@ -112,6 +114,8 @@ private:
                   const clang::Expr *With);
   void initializeList(const Value &Address, const clang::InitListExpr &List);
   void initializeMembers(const clang::CXXConstructorDecl &Constructor);
+  Value evaluateLambda(const clang::LambdaExpr &Lambda);
+  void bindCaptures(const clang::CXXRecordDecl &Closure);
   Value evaluateNew(const clang::CXXNewExpr &New);
   Value literalText(const clang::StringLiteral &Literal);
 
@@ -144,19 +148,22 @@ private:
   Value evaluateCall(const clang::CallExpr &Node);
   void construct(const Value &Address, const clang::CXXConstructExpr &Node);
   Value call(Invocation &Call);
+  bool mayEnter(const Invocation &Call) const;
   Value enter(const clang::FunctionDecl &Function, const Invocation *Call);
   /// It may do anything to what it can reach, unless it is a library's.
   Value callOpaque(const Invocation &Call);
   void runUnknownCode();
   /// The argument, also if it is passed by reference.
   Value argument(const Invocation &Call, size_t Index);
-  /// Null if none of the arguments tells of a kernel file.
+  /// What a result inherits from the strings that a call is given; may be null.
   const HostText *filesIn(const Invocation &Call);
 
   // Library.cpp. Each is empty if it does not know the function.
   std::optional<Value> callLibrary(const Invocation &Call);
   std::optional<Value> callVector(const Invocation &Call,
                                   clang::QualType Element);
+  std::optional<Value> callSmartPointer(const Invocation &Call);
+  std::optional<Value> makeSmartPointer(const Invocation &Call);
   std::optional<Value> callString(const Invocation &Call);
   Value allocate(const Term *Bytes, Contents::Rest Filled);
   void readFile(const Invocation &Call, const Value &Into, const Term *Bytes);
@@ -230,7 +237,9 @@ private:
   /// Symbols for the foreign regions and objects that are compared with null.
   llvm::DenseMap<const void *, const Term *> Addresses;
   llvm::DenseSet<const clang::FunctionDecl *> Entered;
-  llvm::DenseSet<const ApiObject *> Built;
+  /// The programs that have been built, and those whose source is not as
+  /// written.
+  llvm::DenseSet<const ApiObject *> Built, Edited;
   /// No other file can call a function of this one, or so reach its statics.
   bool IsClosed = true;
   unsigned Commands = 0;

@@ -24,7 +24,8 @@ void Interpreter::readFile(const Invocation &Call, const Value &Into,
   After.Text = Files;
   // Zeroed memory ends the text, unless the file may fill all of it. A constant
   // size is mostly an upper limit, and "length + 1" leaves room.
-  bool IsFilled = Bytes && Bytes == Before.Bytes && Bytes->Is == Term::Kind::Symbol;
+  bool IsFilled =
+      Bytes && Bytes == Before.Bytes && Bytes->Is == Term::Kind::Symbol;
   if (Into.Offset == 0 && !Before.IsEscaped && Before.Cells.empty() &&
       (Before.Others == Rest::Indeterminate ||
        (Before.Others == Rest::Zero && IsFilled)))
@@ -105,6 +106,77 @@ std::optional<Value> Interpreter::callVector(const Invocation &Call,
   return std::nullopt;
 }
 
+/// A std::unique_ptr owns its memory as a vector does.
+std::optional<Value> Interpreter::callSmartPointer(const Invocation &Call) {
+  if (Call.constructs()) {
+    Value Given = Call.writtenCount() == 1 ? argument(Call, 0) : Value();
+    if (Given.Is != Value::Kind::Pointer ||
+        !Call.Arguments[0]->getType()->isPointerType())
+      return std::nullopt;
+    Given.Is = Value::Kind::Vector;
+    return Given;
+  }
+  QualType Type = Call.Object->getType();
+  Value Self =
+      load(Call.This, Type->isPointerType() ? Type->getPointeeType() : Type);
+  OverloadedOperatorKind Operator = Call.Callee->getOverloadedOperator();
+  if (Self.Is != Value::Kind::Vector)
+    return std::nullopt;
+  if (Operator == OO_Subscript) {
+    QualType Pointer = Context.getPointerType(Call.Node.getType());
+    return compute(BO_Add, Self, Pointer, argument(Call, 0), Pointer);
+  }
+  if (Operator == OO_Arrow || Operator == OO_Star || Call.name() == "get")
+    return Self.plus(0);
+  return std::nullopt;
+}
+
+/// The body of std::make_unique is not parsed, so the constructor is told by
+/// the number of its parameters.
+std::optional<Value> Interpreter::makeSmartPointer(const Invocation &Call) {
+  QualType Type =
+      Call.Callee->getTemplateSpecializationArgs()->get(0).getAsType();
+  if (const ArrayType *Array = Type->getAsArrayTypeUnsafe()) {
+    const Term *Count = argument(Call, 0).Number;
+    const Term *Stride =
+        Numbers.integer(int64_t(sizeOf(Array->getElementType())));
+    return Value::startOf(
+        *allocate(Count ? Numbers.binary(BO_Mul, Count, Stride) : nullptr,
+                  Rest::Zero)
+             .Place,
+        Value::Kind::Vector);
+  }
+  const CXXRecordDecl *Class =
+      isAggregate(Type) ? Type->getAsCXXRecordDecl() : nullptr;
+  SmallVector<const CXXConstructorDecl *> Fitting;
+  if (Class)
+    llvm::copy_if(Class->ctors(), std::back_inserter(Fitting),
+                  [&](const CXXConstructorDecl *Next) {
+                    return !Next->isCopyOrMoveConstructor() &&
+                           Next->getNumParams() == Call.Values.size();
+                  });
+  if (Fitting.size() != 1)
+    return std::nullopt;
+  Invocation Inner{Call.Node, Fitting.front(), allocate(nullptr, Rest::Unknown),
+                   nullptr, Call.Arguments};
+  for (auto [Index, Parameter] : llvm::enumerate(Inner.Callee->parameters())) {
+    QualType Given = Call.Arguments[Index]->getType();
+    QualType Wanted = Parameter->getType();
+    bool IsSame =
+        ASTContext::hasSameUnqualifiedType(Given, Wanted.getNonReferenceType());
+    if (IsSame && Wanted->isReferenceType())
+      Inner.Values.push_back(Call.Values[Index]);
+    else if (IsSame || Wanted->isScalarType())
+      Inner.Values.push_back(convert(argument(Call, Index), Given, Wanted));
+    else
+      return std::nullopt;
+  }
+  if (!mayEnter(Inner))
+    return std::nullopt;
+  enter(*Inner.Callee->getDefinition(), &Inner);
+  return Value::startOf(*Inner.This.Place, Value::Kind::Vector);
+}
+
 std::optional<Value> Interpreter::callString(const Invocation &Call) {
   if (Call.constructs() && Call.writtenCount() == 0)
     return makeText({""});
@@ -139,6 +211,8 @@ std::optional<Value> Interpreter::callLibrary(const Invocation &Call) {
     if (Class == "vector" && !First.getAsType()->isBooleanType() &&
         sizeOf(First.getAsType()))
       return callVector(Call, First.getAsType());
+    if (Class == "unique_ptr")
+      return callSmartPointer(Call);
     if (Class == "basic_string")
       return callString(Call);
     if (Class == "array" && Name == "data")
@@ -204,6 +278,8 @@ std::optional<Value> Interpreter::callLibrary(const Invocation &Call) {
   }
   if (!Call.Callee->isInStdNamespace())
     return std::nullopt;
+  if (Name == "make_unique")
+    return makeSmartPointer(Call);
   if (Count == 1 && (Name == "move" || Name == "forward"))
     return Call.Values[0];
   if (Count == 2 && Name == "swap" &&

@@ -178,8 +178,10 @@ Value Interpreter::load(const Value &Address, QualType Type) {
   Value Result = IsExact ? Found->second.Held : Value();
   if (!IsExact && Held.Others == Rest::Zero && Type->isScalarType()) {
     Result = Value::of(Numbers.integer(0));
-  } else if (!IsExact) {
+  } else if (Result.Is == Kind::Unknown) {
     Result = unknown(Type);
+    if (IsExact && Result.Number)
+      Result.Number->IsComputed = true;
     name(Result, Address);
     // The next load gets the same.
     if (!Place.Fixed && Bytes && Result.Is != Kind::Unknown)

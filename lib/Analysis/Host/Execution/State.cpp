@@ -168,9 +168,21 @@ void State::forgetArgument(const ApiObject &Except,
 /// that tells nothing of it.
 static bool isChoiceBySize(const Term *Condition, const Term *Then,
                            const Term *Else) {
+  // But a flag itself stands for the test that has set it.
+  auto IsFlag = [](const Term *Held) {
+    return Held->Is == Term::Kind::Select ||
+           uint64_t(integerIn(Held).value_or(2)) < 2;
+  };
+  if (IsFlag(Then) && IsFlag(Else))
+    return true;
   Symbols Used = symbolsIn(Then);
   Used.set_union(symbolsIn(Else));
   return llvm::set_is_subset(symbolsIn(Condition), Used);
+}
+
+static bool isComputed(const Value &Held) {
+  return Held.Is == Value::Kind::Unknown ||
+         llvm::any_of(symbolsIn(Held.Number), std::mem_fn(&Term::IsComputed));
 }
 
 Contents State::joinContents(const Contents &Own, const Contents &Other,
@@ -196,6 +208,9 @@ Contents State::joinContents(const Contents &Own, const Contents &Other,
     else if (Condition && Then && Else && isChoiceBySize(Condition, Then, Else))
       Both.Cells[Offset] = {Value::of(Numbers->select(Condition, Then, Else)),
                             Ours.Bytes, Ours.IsReal};
+    else if (isComputed(Ours.Held) || isComputed(Theirs->second.Held) ||
+             (!Numbers && Then && Else && Else->Is != Term::Kind::Symbol))
+      Both.Cells[Offset] = {Value(), Ours.Bytes, Ours.IsReal};
   }
   for (const Contents *Side : {&Own, &Other})
     for (const auto &[Offset, Old] : Side->Cells) {
@@ -204,6 +219,9 @@ Contents State::joinContents(const Contents &Own, const Contents &Other,
         Both.Others = Rest::Unknown;
       if (!IsKept || Both.IsEscaped)
         Lost.push_back(Old.Held);
+      if (const Contents &Opposite = Side == &Own ? Other : Own;
+          isComputed(Old.Held) && Opposite.Cells.empty())
+        Both.Cells[Offset] = {Value(), Old.Bytes, Old.IsReal};
     }
   return Both;
 }
@@ -226,16 +244,30 @@ static ObjectState joinObjects(const ObjectState &Own, const ObjectState &Other,
   return Both;
 }
 
-void State::join(const State &Other, Terms *Numbers) {
-  const Term *Condition = nullptr;
+const Term *State::joinConditions(const State &Other, Terms *Numbers) {
+  auto AllBeyond = [&](const State &Side, const State &Opposite) {
+    const Term *All = nullptr;
+    for (const Term *Holds : Side.Conditions)
+      if (Numbers && !llvm::is_contained(Opposite.Conditions, Holds))
+        All = All ? Numbers->binary(BO_And, All, Holds) : Holds;
+    return All;
+  };
+  const Term *Ours = AllBeyond(*this, Other);
+  const Term *Theirs = AllBeyond(Other, *this);
   llvm::erase_if(Conditions, [&](const Term *Holds) {
-    if (llvm::is_contained(Other.Conditions, Holds))
-      return false;
-    if (Numbers && !Condition &&
-        llvm::is_contained(Other.Conditions, Numbers->negation(Holds)))
-      Condition = Holds;
-    return true;
+    return !llvm::is_contained(Other.Conditions, Holds);
   });
+  if (!Ours || !Theirs)
+    return nullptr;
+  if (Ours != Numbers->negation(Theirs))
+    if (const Term *Either = Numbers->binary(BO_Or, Ours, Theirs);
+        Either->Is != Term::Kind::Symbol)
+      Conditions.push_back(Either);
+  return Ours;
+}
+
+void State::join(const State &Other, Terms *Numbers) {
+  const Term *Condition = joinConditions(Other, Numbers);
   llvm::erase_if(Transfers, [&](const Transfer &Own) {
     return llvm::none_of(Other.Transfers, [&](const Transfer &Theirs) {
       return Theirs.Command == Own.Command;

@@ -13,6 +13,8 @@ struct HostText {
   std::optional<std::string> Whole;
   /// The kernel files that it names, or is read from.
   std::vector<std::string> Files;
+  /// Parts of it have been replaced.
+  bool IsEdited = false;
 };
 
 struct Value {
@@ -20,7 +22,8 @@ struct Value {
     Unknown,
     Number,
     Pointer,
-    /// A struct or an array, and a std::vector. The contents lie in a region.
+    /// A struct or an array; a std::vector or unique_ptr. The contents lie in a
+    /// region.
     Record,
     Vector,
     Handle,
@@ -71,6 +74,7 @@ struct Contents {
   /// What the bytes are that lie in no cell.
   enum class Rest : uint8_t { Unknown, Zero, Indeterminate };
   struct Cell {
+    /// Unknown for a number that a loop has computed.
     Value Held;
     uint64_t Bytes;
     bool IsReal = false;
@@ -166,6 +170,7 @@ public:
   /// Whether a join has lost nothing of what Earlier knew.
   bool keepsAllOf(const State &Earlier) const;
 
+  /// Each is 1 on every path here.
   std::vector<const Term *> Conditions;
   std::vector<Transfer> Transfers;
 
@@ -174,6 +179,8 @@ private:
   static Contents joinContents(const Contents &Own, const Contents &Other,
                                const Term *Condition, Terms *Numbers,
                                std::vector<Value> &Lost);
+  /// Returns what holds on this side alone; null if nothing tells them apart.
+  const Term *joinConditions(const State &Other, Terms *Numbers);
   void escapeArguments(const ApiObject &Kernel);
 
   llvm::DenseMap<const Region *, std::shared_ptr<Contents>> Regions;
