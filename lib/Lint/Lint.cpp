@@ -11,6 +11,9 @@
 #include "Lint/LintHost.h"
 #include "Lint/RuleRunner.h"
 #include "Lint/TrialFixes.h"
+#include "Support/JobPool.h"
+#include "Support/Limits.h"
+#include "Support/Wire.h"
 
 using namespace clang;
 
@@ -33,6 +36,10 @@ struct KernelOutcome {
   bool IsAnalysed = false;
   Resources Needs;
   std::string Trouble;
+
+  auto fields() {
+    return std::tie(Findings, Gaps, Reasons, Hoped, IsAnalysed, Needs, Trouble);
+  }
 };
 
 class Linter {
@@ -60,6 +67,8 @@ private:
   /// Who analyses a kernel, and its declaration there.
   std::pair<Linter *, const FunctionDecl *> ownerOf(const FunctionDecl &Kernel);
   KernelOutcome checkKernel(const FunctionDecl &Kernel, StringRef Obstacle);
+  /// In the order of the kernels. One is empty if it is left to this process.
+  std::vector<std::optional<KernelOutcome>> checkInChildren();
 
   const Task &Asked;
   LintSettings Settings;
@@ -179,6 +188,37 @@ KernelOutcome Linter::checkKernel(const FunctionDecl &Kernel,
   return Outcome;
 }
 
+std::vector<std::optional<KernelOutcome>> Linter::checkInChildren() {
+  // Less than this is checked in about the time that it takes to fork.
+  constexpr unsigned LeastInstructions = 1500;
+  // Kernels differ much in cost, so each process gets several turns.
+  constexpr size_t SharesForEach = 4;
+  ArrayRef<const FunctionDecl *> Kernels = Source.kernels();
+  std::vector<std::optional<KernelOutcome>> Done(Kernels.size());
+  if (Settings.Jobs < 2 || Kernels.size() < 2 || !Walker ||
+      Lowered->Module->getInstructionCount() < LeastInstructions)
+    return Done;
+  size_t Shares = std::min(Kernels.size(), SharesForEach * Settings.Jobs);
+  std::vector<ChildJob> Jobs;
+  for (size_t First : llvm::seq(Shares)) {
+    auto Body = [&, First](int Socket) {
+      for (size_t Next = First; Next < Kernels.size(); Next += Shares)
+        wire::send(Socket, wire::encode(checkKernel(*Kernels[Next], "")));
+    };
+    // What ends a child will end this process too, and is then reported.
+    auto Receive = [&, Next = First](Expected<std::string> Said) mutable {
+      std::optional<std::string> Bytes =
+          llvm::expectedToOptional(std::move(Said));
+      if (Bytes)
+        Done[Next] = wire::decode<KernelOutcome>(*Bytes);
+      return Bytes && (Next += Shares) < Kernels.size();
+    };
+    Jobs.push_back({Body, Receive});
+  }
+  runJobs(Jobs, Settings.Jobs, LintTimeLimit);
+  return Done;
+}
+
 /// A kernel's coverage follows from its gaps alone, so none can fall short
 /// without a word.
 static KernelReport reportOf(const FunctionDecl &Kernel, Location At,
@@ -251,10 +291,12 @@ LintResult Linter::run() {
   std::string Obstacle = prepareKernels(Result.Trouble);
   if (Parsed->hasErrors() && Result.Trouble.empty())
     prepareRest();
-  for (const FunctionDecl *Kernel : Source.kernels()) {
+  for (auto [Kernel, Done] :
+       llvm::zip_equal(Source.kernels(), checkInChildren())) {
     auto [Owner, Intact] = ownerOf(*Kernel);
     KernelOutcome Outcome =
-        Owner->checkKernel(*Intact, Owner == this ? Obstacle : "");
+        Done ? std::move(*Done)
+             : Owner->checkKernel(*Intact, Owner == this ? Obstacle : "");
     // Its edits would be for a text with holes.
     for (Finding &Found : Outcome.Findings)
       if (Owner != this)

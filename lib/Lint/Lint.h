@@ -17,6 +17,8 @@ struct LintSettings {
   /// Whether to try the fixes that are offered only once the mended program has
   /// been checked.
   bool WantsTrialFixes = false;
+  /// How many processes may share the kernels of one program.
+  unsigned Jobs = 1;
   /// Fingerprints of kernels in which an earlier check found nothing. If this
   /// is set they are passed over, and the result lists the clean ones anew.
   std::optional<std::set<uint64_t>> CleanKernels;

@@ -15,7 +15,10 @@ void LintPool::start(size_t Program) {
     return;
   }
   auto Body = [&](int Socket) {
-    Linted Done = lint(Tasks[Program], profileOf(Program), Settings);
+    // The cores that the programs leave idle go to their kernels.
+    LintSettings Own = Settings;
+    Own.Jobs = llvm::divideCeil(Jobs, Tasks.size() - Program);
+    Linted Done = lint(Tasks[Program], profileOf(Program), Own);
     wire::send(Socket, wire::encode(Done.Result));
     if (Settings.WantsVerdicts)
       for (size_t Kernel = 0; Kernel < Done.Result.Kernels.size(); ++Kernel)

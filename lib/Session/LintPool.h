@@ -16,7 +16,8 @@ public:
   LintPool(llvm::ArrayRef<Task> Tasks, Profile Device,
            const LintSettings &Settings, unsigned Jobs, ResultCache *Cache)
       : Tasks(Tasks), Device(std::move(Device)), Settings(Settings),
-        Cache(Cache), Running(Jobs, LintTimeLimit), Entries(Tasks.size()) {}
+        Cache(Cache), Jobs(Jobs), Running(Jobs, LintTimeLimit),
+        Entries(Tasks.size()) {}
 
   void advance();
   /// Empty when all is done.
@@ -57,6 +58,7 @@ private:
   const LintSettings &Settings;
   /// Null for none.
   ResultCache *Cache;
+  unsigned Jobs;
   size_t Started = 0;
   JobPool Running;
   std::vector<Entry> Entries;

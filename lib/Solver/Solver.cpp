@@ -1,4 +1,5 @@
 #include "Solver/Solver.h"
+#include "Support/Paths.h"
 #include "llvm/Support/DynamicLibrary.h"
 #include "llvm/Support/Path.h"
 #include <z3.h>
@@ -51,15 +52,17 @@ private:
 
 } // namespace
 
-const char *Solver::libraryPath() {
-  return
+std::string Solver::libraryPath() {
+  // The portable packages bring their own.
+  return expectedToOptional(helperPath("../lib/clcheck/libz3.so"))
+      .value_or(
 #include "Z3Path.inc"
-      ;
+      );
 }
 
 static std::optional<Engine> load() {
-  const char *Path = Solver::libraryPath();
-  auto Library = sys::DynamicLibrary::getLibrary(Path);
+  std::string Path = Solver::libraryPath();
+  auto Library = sys::DynamicLibrary::getLibrary(Path.c_str());
   if (!Library.isValid())
     Library = sys::DynamicLibrary::getLibrary(
         sys::path::filename(Path).str().c_str());

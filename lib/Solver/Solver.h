@@ -12,7 +12,7 @@ struct Solver {
   enum class Answer : uint8_t { Never, Possibly, GaveUp, Unavailable };
 
   /// Where Z3 is sought first.
-  static const char *libraryPath();
+  static std::string libraryPath();
 
   /// Whether the script's assertions can hold. One question takes no more than
   /// a share of the budget.

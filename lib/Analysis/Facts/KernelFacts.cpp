@@ -48,10 +48,23 @@ const SearchResult &KernelFacts::searched(Part Wanted) {
   return Searched[Wanted] = searchWitnesses(Model, Suspects, Group);
 }
 
+/// Such a fault can be ruled out without a look at the rest of its part.
+static bool lacksSuspects(const KernelModel &Model, FaultKind Kind) {
+  if (Kind == FaultKind::UnfinishedCopy)
+    return none_of(Model.Memory.all(), std::mem_fn(&Access::IsCopy));
+  return (Kind == FaultKind::Divergence ||
+          Kind == FaultKind::UnequalArguments) &&
+         all_of(Model.Memory.collectives(), [&](const CallBase *Call) {
+           return isConvergent(Model, *Call);
+         });
+}
+
 std::vector<const Witness *>
 KernelFacts::faults(std::initializer_list<FaultKind> Kinds) {
   Asked.insert(Kinds);
   std::vector<const Witness *> Chosen;
+  if (lacksSuspects(Model, *Kinds.begin()))
+    return Chosen;
   for (Part Next : partsWith(*Kinds.begin()))
     for (const Witness &Found : searched(Next).Faults)
       if (is_contained(Kinds, Found.Seen.Key.Kind))

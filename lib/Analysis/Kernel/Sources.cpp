@@ -34,12 +34,16 @@ static void forEachSource(const KernelModel &Model, const Value &Computed,
       Visit(Operand);
 }
 
-void collectSources(const KernelModel &Model, const Value &Root,
-                    ValueSet &Into) {
+void collectSources(const KernelModel &Model, const Value &Root, ValueSet &Into,
+                    const Loop *Within) {
   size_t Next = Into.size();
-  for (Into.insert(&Root); Next < Into.size(); ++Next)
-    forEachSource(Model, *Into[Next],
-                  [&](const Value *Source) { Into.insert(Source); });
+  for (Into.insert(&Root); Next < Into.size(); ++Next) {
+    const auto *Step = dyn_cast<Instruction>(Into[Next]);
+    // A variable lies outside the loop, and may be stored to inside it.
+    if (Step && (!Within || isa<AllocaInst>(Step) || Within->contains(Step)))
+      forEachSource(Model, *Step,
+                    [&](const Value *Source) { Into.insert(Source); });
+  }
 }
 
 void collectLoopBounds(const KernelModel &Model, ValueSet &Into) {
@@ -72,20 +76,38 @@ ValueSet termsOf(const Value &Address) {
 }
 
 Dependents::Dependents(const KernelModel &Model) {
-  for (const Instruction &Step : instructions(Model.Kernel.Body))
+  const Function &Body = Model.Kernel.Body;
+  Numbers.reserve(Body.getInstructionCount() + Body.arg_size());
+  auto NumberOf = [&](const Value *Member) {
+    auto [Entry, IsNew] = Numbers.try_emplace(Member, Direct.size());
+    if (IsNew)
+      Direct.emplace_back();
+    return Entry->second;
+  };
+  for (const Argument &Passed : Body.args())
+    NumberOf(&Passed);
+  for (const Instruction &Step : instructions(Body)) {
+    unsigned Own = NumberOf(&Step);
     forEachSource(Model, Step, [&](const Value *Source) {
-      Direct[Source].push_back(&Step);
+      unsigned Earlier = NumberOf(Source);
+      Direct[Earlier].push_back(Own);
     });
+  }
 }
 
-DenseSet<const Value *> Dependents::of(std::vector<const Value *> Roots) const {
-  DenseSet<const Value *> Found;
-  while (!Roots.empty()) {
-    const Value *Next = Roots.back();
-    Roots.pop_back();
-    if (auto Users = Direct.find(Next);
-        Found.insert(Next).second && Users != Direct.end())
-      append_range(Roots, Users->second);
+Dependents::Set Dependents::of(ArrayRef<const Value *> Roots) const {
+  Set Found;
+  Found.Owner = this;
+  Found.Members.resize(Direct.size());
+  std::vector<unsigned> Pending;
+  for (const Value *Root : Roots)
+    Pending.push_back(Numbers.at(Root));
+  while (!Pending.empty()) {
+    unsigned Next = Pending.back();
+    Pending.pop_back();
+    if (!Found.Members[Next])
+      append_range(Pending, Direct[Next]);
+    Found.Members.set(Next);
   }
   return Found;
 }

@@ -9,23 +9,15 @@ using namespace llvm;
 
 namespace clcheck {
 
-double toDouble(uint64_t Bits, unsigned Width) {
-  if (Width == 16)
-    return APFloat(APFloat::IEEEhalf(), APInt(16, Bits)).convertToDouble();
-  return Width == 32 ? bit_cast<float>(static_cast<uint32_t>(Bits))
-                     : bit_cast<double>(Bits);
+double halfToDouble(uint64_t Bits) {
+  return APFloat(APFloat::IEEEhalf(), APInt(16, Bits)).convertToDouble();
 }
 
-uint64_t fromDouble(double Number, unsigned Width) {
-  if (Width == 16) {
-    APFloat Narrow(Number);
-    bool IsInexact = false;
-    Narrow.convert(APFloat::IEEEhalf(), APFloat::rmNearestTiesToEven,
-                   &IsInexact);
-    return Narrow.bitcastToAPInt().getZExtValue();
-  }
-  return Width == 32 ? bit_cast<uint32_t>(static_cast<float>(Number))
-                     : bit_cast<uint64_t>(Number);
+uint64_t halfFromDouble(double Number) {
+  APFloat Narrow(Number);
+  bool IsInexact = false;
+  Narrow.convert(APFloat::IEEEhalf(), APFloat::rmNearestTiesToEven, &IsInexact);
+  return Narrow.bitcastToAPInt().getZExtValue();
 }
 
 using Op = const LaneOperation &;
@@ -57,11 +49,10 @@ static Cell compareIntegers(Op On, uint64_t A, uint64_t B, uint64_t) {
     A ^= uint64_t(1) << (On.OperandWidth - 1);
     B ^= uint64_t(1) << (On.OperandWidth - 1);
   }
-  if (A == B)
-    return {CmpInst::isTrueWhenEqual(Predicate)};
-  return {Predicate == CmpInst::ICMP_NE ||
-          (A < B ? ICmpInst::isLT(Predicate) || ICmpInst::isLE(Predicate)
-                 : ICmpInst::isGT(Predicate) || ICmpInst::isGE(Predicate))};
+  // By predicate from ICMP_EQ on, bits for equal, greater and less.
+  static constexpr uint8_t Holds[] = {1, 6, 2, 3, 4, 5, 2, 3, 4, 5};
+  unsigned Outcome = (A == B) | (A > B) << 1 | (A < B) << 2;
+  return {(Holds[Predicate - CmpInst::ICMP_EQ] & Outcome) != 0};
 }
 
 /// The predicate's bits stand for equal, greater, less and unordered.

@@ -65,6 +65,7 @@ uint32_t Code::addProbe(const Value &Observed) {
 Step &Code::add(Kind Is, const Instruction &Source) {
   Step Added{Is, static_cast<uint8_t>(lanesOf(*Source.getType()))};
   Added.Source = &Source;
+  Added.Opcode = Source.getOpcode();
   Added.Result = allocate(Source);
   Added.NeedsData = Needed.needsData(Source);
   const auto *Call = dyn_cast<CallBase>(&Source);
@@ -335,6 +336,37 @@ void Code::addTerminator(Block Member) {
   Steps.push_back(Added);
 }
 
+AccessOperands Code::operandsOf(const Access &Made) {
+  AccessOperands Found{registerOf(*Made.Pointer)};
+  const Value *Stored = Made.storedValue();
+  if (Made.Coordinate && Made.writes())
+    Stored = Made.At->getOperand(cast<CallBase>(Made.At)->arg_size() - 1);
+  if (Stored)
+    Found.Stored = registerOf(*Stored);
+  const Type &Held = *(Stored ? Stored : Made.At)->getType();
+  Found.Scalar = Held.getScalarType();
+  Found.Lanes = lanesOf(Held);
+  Found.IsAggregate = Held.isAggregateType();
+  Found.IsLimited = Watched.Limits.contains(Made.At);
+  for (const Subscript &Level : Made.Subscripts)
+    Found.Subscripts.emplace_back(isa<ConstantInt>(Level.Index)
+                                      ? allocate(*Level.Index)
+                                      : registerOf(*Level.Index),
+                                  Level.Index->getType()->getIntegerBitWidth());
+  for (const Loop *Around = Model.Flow.Loops.getLoopFor(Made.block()); Around;
+       Around = Around->getParentLoop())
+    if (unsigned Level = Around->getLoopDepth() - 1;
+        Level < Found.Passes.size())
+      Found.Passes[Level] = passesOf(*Around);
+  if (const auto *Update = dyn_cast<AtomicRMWInst>(Made.At)) {
+    StringRef Name = AtomicRMWInst::getOperationName(Update->getOperation());
+    Found.Combine = combiningOperation(
+        Name == "min" || Name == "max" ? ("s" + Name).str() : Name.str(),
+        8 * Made.Size);
+  }
+  return Found;
+}
+
 Code::Code(const KernelModel &Model, const Watch &Watched, const Slice &Needed,
            ArrayRef<Input> Inputs)
     : Initial{Cell::unknown(), Cell()}, Model(Model), Watched(Watched),
@@ -354,6 +386,10 @@ Code::Code(const KernelModel &Model, const Watch &Watched, const Slice &Needed,
   }
   for (auto [Added, Target] : zip(Edges, Targets))
     Added.Target = startOf(Target);
+  Accesses.resize(Model.Memory.all().size());
+  for (const Access &Made : Model.Memory.all())
+    if (Needed.contains(*Made.At))
+      Accesses[Made.Id] = operandsOf(Made);
 }
 
 } // namespace clcheck

@@ -52,6 +52,8 @@ struct Step {
   /// A test on data: an operand that is not known may be made up.
   bool TestsData = false;
   bool IsQuotient = false;
+  /// That of Source, which is slow to get at.
+  uint8_t Opcode = 0;
   Register Result = 0;
   std::array<Register, 3> Operands = {0, 0, 0};
   /// A range in one of Code's side tables, chosen by the kind.
@@ -93,6 +95,25 @@ struct Shortcut {
   LinearLoop Loop;
 };
 
+/// An Access, in registers.
+struct AccessOperands {
+  Register Pointer = 0;
+  /// Of the value that it stores, if it does.
+  std::optional<Register> Stored;
+  /// Of what it stores or loads: the type of one lane, and their number.
+  const llvm::Type *Scalar = nullptr;
+  unsigned Lanes = 1;
+  bool IsAggregate = false;
+  /// Its alignment is watched.
+  bool IsLimited = false;
+  /// For each of Access::Subscripts, the index and its width.
+  llvm::SmallVector<std::pair<Register, unsigned>, 2> Subscripts;
+  /// The passes of the outermost loops around it.
+  std::array<Register, 3> Passes = {0, 0, 0};
+  /// Of an atomic update.
+  LaneOperation Combine;
+};
+
 /// A slice, in a form that runs quickly.
 class Code {
 public:
@@ -128,6 +149,8 @@ public:
   };
   std::vector<Term> Terms;
   std::vector<Shortcut> Shortcuts;
+  /// By Access::Id.
+  std::vector<AccessOperands> Accesses;
   /// The constants that the slice compares data with.
   std::vector<double> Sentinels;
 
@@ -146,6 +169,7 @@ private:
   uint32_t addShortcut(const llvm::Loop &Counted);
   void addEdge(Block From, Block To, uint64_t Case);
   void addTerminator(Block Member);
+  AccessOperands operandsOf(const Access &Made);
 
   const KernelModel &Model;
   const Watch &Watched;

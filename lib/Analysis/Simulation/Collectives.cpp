@@ -72,7 +72,7 @@ void Simulator::passBarrier(const Step &At, const Item &First,
   const Cell &Flags = First.Cells[At.Operands[0]];
   bool FencesAll = Flags.IsUnknown || !At.Source->getType()->isVoidTy();
   Synchronisation &Passed =
-      InSubGroup ? SubGroupSync[subGroupOf(First)] : GroupSync;
+      InSubGroup ? SubGroupSync[First.SubGroup] : GroupSync;
   ++Passed.Barriers;
   for (auto [Bit, Count] : enumerate(Passed.Fences))
     Count += FencesAll || (Flags.Bits >> Bit & 1);

@@ -17,7 +17,7 @@ uint64_t Simulator::answer(Query Asks, uint64_t Dimension,
   bool Exists = Dimension < 3;
   switch (Asks) {
   case Query::GlobalId:
-    return Exists ? Asking.Id.globalId(Run, Dimension) : 0;
+    return Exists ? Asking.GlobalId[Dimension] : 0;
   case Query::LocalId:
     return Exists ? Asking.Id.Local[Dimension] : 0;
   case Query::GroupId:
@@ -44,12 +44,12 @@ uint64_t Simulator::answer(Query Asks, uint64_t Dimension,
   case Query::LocalLinearId:
     return Asking.Number;
   case Query::SubGroupId:
-    return subGroupOf(Asking);
+    return Asking.SubGroup;
   case Query::SubGroupLocalId:
     return Asking.Number % Run.SubGroupSize;
   case Query::SubGroupSize:
     return std::min(Run.SubGroupSize,
-                    volume(Size) - subGroupOf(Asking) * Run.SubGroupSize);
+                    volume(Size) - Asking.SubGroup * Run.SubGroupSize);
   case Query::MaxSubGroupSize:
     return Run.SubGroupSize;
   case Query::NumSubGroups:
@@ -65,7 +65,7 @@ void Simulator::noteRun(const Step &At, const Item &Running) {
   Visitors &Earlier = Visits[At.Probe];
   uint32_t Group = Groups.size();
   for (unsigned Dimension = 0; Dimension < Now.Run.Dimensions; ++Dimension) {
-    uint64_t Id = Running.Id.globalId(Now.Run, Dimension);
+    uint64_t Id = Running.GlobalId[Dimension];
     if (!Seen)
       Earlier.FirstId[Dimension] = Id;
     else if (Earlier.FirstId[Dimension] != Id)
@@ -174,14 +174,14 @@ void Simulator::executeLanes(const Step &At, Item &Running) {
       Result = decide(At, A, B);
       noteOutcome(At, A, B, Result);
     } else if (A.IsUnknown || B.IsUnknown || C.IsUnknown) {
-      Result = {
-          mixBits(mixBits(A.Bits, B.Bits), C.Bits + At.Source->getOpcode()),
-          At.Is == Kind::Select ? A.Unset
-                                : std::max({A.Unset, B.Unset, C.Unset}),
-          /*IsUnknown=*/true};
+      Result = {mixBits(mixBits(A.Bits, B.Bits), C.Bits + At.Opcode),
+                At.Is == Kind::Select ? A.Unset
+                                      : std::max({A.Unset, B.Unset, C.Unset}),
+                /*IsUnknown=*/true};
       // Garbage is often cleared by a factor or mask of zero.
-      if (is_contained({Instruction::And, Instruction::Mul, Instruction::FMul},
-                       At.Source->getOpcode()) &&
+      if (Result.Unset &&
+          is_contained({Instruction::And, Instruction::Mul, Instruction::FMul},
+                       unsigned(At.Opcode)) &&
           ((!A.IsUnknown && !A.Bits) || (!B.IsUnknown && !B.Bits)))
         Result.Unset = 0;
       if (Result.Unset)
@@ -292,6 +292,16 @@ void Simulator::execute(Item &Running) {
     const Step &At = Compiled.Steps[Running.Next++];
     switch (At.Is) {
     case Kind::Lanewise:
+      // By far the commonest step: arithmetic on known scalars.
+      if (const Cell &A = Own[At.Operands[0]], &B = Own[At.Operands[1]],
+          &C = Own[At.Operands[2]];
+          At.Lanes == 1 && !At.Probe && !A.IsUnknown && !B.IsUnknown &&
+          !C.IsUnknown) {
+        Own[At.Result] =
+            At.Operation.Compute(At.Operation, A.Bits, B.Bits, C.Bits);
+        break;
+      }
+      [[fallthrough]];
     case Kind::Select:
       executeLanes(At, Running);
       break;

@@ -141,9 +141,8 @@ void Simulator::branch(const Step &At, Item &Running) {
   }
   const Edge &Way = Compiled.Edges[At.First + Chosen];
   auto Moves = ArrayRef(Compiled.Moves).slice(Way.FirstMove, Way.MoveCount);
-  Scratch.clear();
-  for (auto [To, From] : Moves)
-    Scratch.push_back(Own[From]);
+  for (size_t Index = 0; Index < Moves.size(); ++Index)
+    Scratch[Index] = Own[Moves[Index].second];
   for (size_t Index = 0; Index < Moves.size(); ++Index)
     Own[Moves[Index].first] = Scratch[Index];
   if (Way.Passes) {

@@ -65,7 +65,8 @@ Place Simulator::startOf(const MemoryObject &Object,
 /// Empty if the address is unknown or out of bounds.
 std::optional<Place> Simulator::resolve(const Access &Made, const Item &Running,
                                         uint64_t Size) {
-  const Cell &Address = cellOf(Running, *Made.Pointer);
+  const AccessOperands &Operands = Compiled.Accesses[Made.Id];
+  const Cell &Address = Running.Cells[Operands.Pointer];
   const MemoryObject *Object = nullptr;
   for (const MemoryObject *Candidate : Made.Objects)
     if ((Made.IsResolved && Made.Objects.size() == 1) ||
@@ -84,16 +85,15 @@ std::optional<Place> Simulator::resolve(const Access &Made, const Item &Running,
     Reach[Object->Id] = std::max(Reach[Object->Id], (At + Size).Offset);
 
   for (auto [Depth, Level] : enumerate(Made.Subscripts)) {
-    const auto *Fixed = dyn_cast<ConstantInt>(Level.Index);
-    int64_t Index =
-        Fixed ? Fixed->getSExtValue()
-              : SignExtend64(cellOf(Running, *Level.Index).Bits,
-                             Level.Index->getType()->getIntegerBitWidth());
+    auto [Held, Width] = Operands.Subscripts[Depth];
+    int64_t Index = SignExtend64(Running.Cells[Held].Bits, Width);
+    if (static_cast<uint64_t>(Index) < Level.Length)
+      continue;
     // tile[0][i] may walk the whole tile, however the 0 is computed.
     bool IsFlat =
         Object->Declared && Object->Declared->Lengths.size() > 1 &&
         At.Offset == Index * static_cast<int64_t>(Object->elementSize());
-    if (static_cast<uint64_t>(Index) >= Level.Length && !IsFlat) {
+    if (!IsFlat) {
       reportBounds(Made, Running, {Object, At.Owner, Index}, Size, Depth + 1);
       return std::nullopt;
     }
@@ -106,8 +106,7 @@ std::optional<Place> Simulator::resolve(const Access &Made, const Item &Running,
     if (Room || Made.writes() || !Object->HoldsInput)
       return std::nullopt;
   }
-  if (Watched.Limits.contains(Made.At) &&
-      !isAligned(Made.alignment(), At.Offset)) {
+  if (Operands.IsLimited && !isAligned(Made.alignment(), At.Offset)) {
     if (Fault *Added = addFault({FaultKind::Misaligned, Made.At}, Running)) {
       Added->Made = &Made;
       Added->Object = Object;
@@ -151,21 +150,19 @@ Touch Simulator::touchOf(const Access &Made, const Item &Running,
   constexpr unsigned EpochShift = 20;
   unsigned Fence = countr_zero<uint8_t>(Object.OrderedBy);
   uint32_t Epoch = Running.Epoch << EpochShift;
-  const Synchronisation &Near = SubGroupSync[subGroupOf(Running)];
+  const Synchronisation &Near = SubGroupSync[Running.SubGroup];
   Touch Result{&Made,
                static_cast<uint32_t>(Groups.size()),
-               Made.IsCopy ? Touch::NoItem : subGroupOf(Running),
+               Made.IsCopy ? Touch::NoItem : Running.SubGroup,
                Made.IsCopy ? Touch::NoItem : Running.Number,
                GroupSync.Barriers + Epoch,
                GroupSync.Fences[Fence] + Epoch,
                Near.Barriers,
                Near.Fences[Fence]};
   Result.Time = Taken - Started;
-  for (const Loop *Around = Model.Flow.Loops.getLoopFor(Made.block()); Around;
-       Around = Around->getParentLoop())
-    if (unsigned Level = Around->getLoopDepth() - 1;
-        Level < Result.Passes.size())
-      Result.Passes[Level] = Running.Cells[Compiled.passesOf(*Around)].Bits;
+  for (auto [Count, Held] :
+       zip(Result.Passes, Compiled.Accesses[Made.Id].Passes))
+    Count = Running.Cells[Held].Bits;
   return Result;
 }
 
@@ -247,11 +244,8 @@ void Simulator::executeAtomic(const Step &At, Item &Running, Place Target) {
   const Cell &Operand = Own[At.Operands[1]];
   bool IsKnown = !Old.IsUnknown && !Operand.IsUnknown;
   if (const auto *Update = dyn_cast<AtomicRMWInst>(At.Source)) {
-    StringRef Name = AtomicRMWInst::getOperationName(Update->getOperation());
-    LaneOperation Combine = combiningOperation(
-        Name == "min" || Name == "max" ? ("s" + Name).str() : Name.str(),
-        8 * Size);
-    if (Name == "xchg")
+    const LaneOperation &Combine = Compiled.Accesses[At.First].Combine;
+    if (Update->getOperation() == AtomicRMWInst::Xchg)
       New = Operand;
     else if (IsKnown && Combine.Compute)
       New = Combine.Compute(Combine, Old.Bits, Operand.Bits, 0);
@@ -299,31 +293,30 @@ void Simulator::executeBulk(const Step &At, Item &Running) {
 }
 
 void Simulator::executeMemory(const Step &At, Item &Running) {
-  if (isa<MemIntrinsic>(At.Source))
+  if (At.Opcode == Instruction::Call && isa<MemIntrinsic>(At.Source))
     return executeBulk(At, Running);
   const Access &Made = Model.Memory.all()[At.First];
   Cell *Own = Running.Cells;
-  const Value *Moved = Made.storedValue();
-  if (Made.Coordinate && Made.writes())
-    Moved = At.Source->getOperand(cast<CallBase>(At.Source)->arg_size() - 1);
-  Cell *Lanes = Own + (Moved ? Compiled.registerOf(*Moved) : At.Result);
-  const Type &Held = *(Moved ? Moved : At.Source)->getType();
-  unsigned Count = lanesOf(Held);
-  noteEffect(cellOf(Running, *Made.Pointer), At, Running);
+  const AccessOperands &Operands = Compiled.Accesses[Made.Id];
+  bool Stores = Operands.Stored.has_value();
+  Cell *Lanes = Own + Operands.Stored.value_or(At.Result);
+  unsigned Count = Operands.Lanes;
+  const Cell &Address = Own[Operands.Pointer];
+  if (Address.Unset)
+    noteEffect(Address, At, Running);
 
   std::optional<Place> Target = Made.Coordinate
                                     ? pixelOf(Made, Running)
                                     : resolve(Made, Running, Made.Size);
   if (Target)
     Now.Located.set(Made.Id);
-  if (!Moved)
-    std::fill_n(Lanes, Count,
-                Cell::unknown(cellOf(Running, *Made.Pointer).Bits));
+  if (!Stores)
+    std::fill_n(Lanes, Count, Cell::unknown(Address.Bits));
   if (!Target)
     return;
   const MemoryObject &Object = *Target->Object;
   bool WatchesUnset = Watched.UnsetReads.test(Object.Id);
-  if (Made.Does == Access::Kind::AtomicWrite && !Moved) {
+  if (Made.Does == Access::Kind::AtomicWrite && !Stores) {
     observe(Made, Running, *Target, Made.Size, std::nullopt);
     if (At.NeedsData && Object.HoldsInput)
       noteEffect(Own[At.Operands[1]], At, Running);
@@ -337,35 +330,35 @@ void Simulator::executeMemory(const Step &At, Item &Running) {
   }
 
   bool IsUnset =
-      !Moved && WatchesUnset && Storage.isUnwritten(*Target, Made.Size);
+      !Stores && WatchesUnset && Storage.isUnwritten(*Target, Made.Size);
   if (IsUnset)
     reportUnset(Made, Running, *Target);
   uint64_t Hash = 0;
-  bool IsSilent = Moved && !Made.Coordinate && Watched.TracksValues &&
+  bool IsSilent = Stores && !Made.Coordinate && Watched.TracksValues &&
                   Watched.Races.test(Object.Id);
-  if (At.NeedsData && !Held.isAggregateType()) {
-    unsigned Size = Made.Size / Count;
+  if (At.NeedsData && !Operands.IsAggregate) {
+    unsigned Size = Count == 1 ? Made.Size : Made.Size / Count;
     for (unsigned Lane = 0; Lane < Count; ++Lane) {
       Place Part = *Target + uint64_t(Lane) * Size;
       if (IsSilent) {
-        Cell Old = Storage.load(Part, *Held.getScalarType(), Size);
+        Cell Old = Storage.load(Part, *Operands.Scalar, Size);
         IsSilent = Old.IsUnknown == Lanes[Lane].IsUnknown &&
                    Old.Bits == Lanes[Lane].Bits;
       }
-      if (Moved && !Made.Coordinate)
+      if (Stores && !Made.Coordinate)
         Storage.store(Part, Lanes[Lane], Size);
       else if (!Made.Coordinate)
-        Lanes[Lane] = Storage.load(Part, *Held.getScalarType(), Size);
+        Lanes[Lane] = Storage.load(Part, *Operands.Scalar, Size);
       if (IsUnset && Watched.TracksValues)
         Lanes[Lane].Unset = Running.Next;
       Hash = mixBits(Hash, Lanes[Lane].Bits);
     }
     // Vectors are often stored with lanes that no one has set or will read.
-    if (Moved && Object.HoldsInput && Object.isShared() &&
+    if (Stores && Object.HoldsInput && Object.isShared() &&
         all_of(ArrayRef(Lanes, Count),
                [](const Cell &Lane) { return Lane.Unset; }))
       noteEffect(Lanes[0], At, Running);
-  } else if (Moved && !Made.Coordinate &&
+  } else if (Stores && !Made.Coordinate &&
              (WatchesUnset || Needed.needsContents(Object))) {
     Storage.markWritten(*Target, Made.Size);
   }

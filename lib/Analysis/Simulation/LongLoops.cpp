@@ -116,7 +116,7 @@ static bool hasLinearExits(const Loop &Candidate, const KernelModel &Model,
   for (Block Exit : Exits) {
     if (!conditionOf(Exit) || isa<SwitchInst>(Exit->getTerminator()))
       return false;
-    collectSources(Model, *conditionOf(Exit), Parts);
+    collectSources(Model, *conditionOf(Exit), Parts, &Candidate);
   }
   MayEndByData = Exits.size() > 1 || any_of(Parts, [&](const Value *Part) {
                    return Growths.of(*Part) == Growth::Irregular;

@@ -11,9 +11,8 @@ void SimulatedMemory::reset(const Launch &Run) {
   Pattern = Run.Data;
   Seed = mixBits(static_cast<uint64_t>(Pattern), Run.DataSeed);
   GroupSize = volume(Run.Local);
-  Pages.clear();
   PageTable.clear();
-  LastPage = {};
+  ++Changes;
   UnsetValues.clear();
   Generations.clear();
   Inputs.clear();
@@ -21,25 +20,24 @@ void SimulatedMemory::reset(const Launch &Run) {
 
 void SimulatedMemory::forget(Place Any) {
   ++Generations[Any.block(0).first];
-  LastPage = {};
+  ++Changes;
 }
 
-SimulatedMemory::Page &SimulatedMemory::pageOf(Place At) {
-  auto Key = At.block(PageShift);
-  if (!LastPage.second || LastPage.first != Key) {
-    Page *&Found = PageTable[Key];
-    if (!Found)
-      Found = &Pages.emplace_back();
-    if (uint32_t Current = Generations.lookup(Key.first);
-        Found->Generation != Current) {
-      Found->Generation = Current;
-      Found->States.fill(State::Unknown);
-      for (auto [Slot, Byte] : enumerate(Found->Bytes))
-        Byte = mixBits(At.Object->Id, Key.second * PageSize + Slot);
-    }
-    LastPage = {Key, Found};
+SimulatedMemory::Page &SimulatedMemory::findPage(Place At) {
+  PageKey Key = At.block(PageShift);
+  Page *&Found = PageTable[Key];
+  if (!Found && PageTable.size() > Pages.size())
+    Found = &Pages.emplace_back();
+  else if (!Found)
+    Found = &(Pages[PageTable.size() - 1] = {});
+  if (uint32_t Current = Generations.lookup(Key.first);
+      Found->Generation != Current) {
+    Found->Generation = Current;
+    Found->States.fill(State::Unknown);
+    for (auto [Slot, Byte] : enumerate(Found->Bytes))
+      Byte = mixBits(At.Object->Id, Key.second * PageSize + Slot);
   }
-  return *LastPage.second;
+  return *Found;
 }
 
 uint64_t SimulatedMemory::invent(uint64_t Identity, uint64_t Position,
@@ -95,24 +93,36 @@ static Cell readTable(const MemoryObject &Table, int64_t Offset) {
   return Byte ? Cell{Byte->getZExtValue()} : Cell::unknown();
 }
 
+Cell SimulatedMemory::loadFromTable(Place From, unsigned Size) {
+  auto [Entry, IsNew] = TableValues.try_emplace(
+      {uint64_t(From.Object->Id) << 32 | Size, From.Offset});
+  for (unsigned Index = 0; IsNew && Index < Size; ++Index) {
+    Cell Byte = readTable(*From.Object, From.Offset + Index);
+    Entry->second.Bits |= Byte.Bits << (8 * Index);
+    Entry->second.IsUnknown |= Byte.IsUnknown;
+  }
+  return Entry->second;
+}
+
 Cell SimulatedMemory::load(Place From, const Type &Scalar, unsigned Size) {
   const MemoryObject &Object = *From.Object;
   if (Size > sizeof(uint64_t))
     return Cell::unknown(mixBits(Object.Id, From.Offset));
+  if (Object.Is == MemoryObject::Kind::Table)
+    return loadFromTable(From, Size);
   Cell Result;
   std::optional<uint64_t> Invented;
+  Page *Current = nullptr;
   for (unsigned Index = 0; Index < Size; ++Index) {
     Place At = From + Index;
-    if (Object.Is == MemoryObject::Kind::Table) {
-      auto [Entry, IsNew] = TableBytes.try_emplace(At.block(0));
-      if (IsNew)
-        Entry->second = readTable(Object, At.Offset);
-      Result.Bits |= Entry->second.Bits << (8 * Index);
-      Result.IsUnknown |= Entry->second.IsUnknown;
+    size_t Slot = At.Offset & (PageSize - 1);
+    if (!Index || !Slot)
+      Current = &pageOf(At);
+    Page &Holder = *Current;
+    if (Holder.States[Slot] == State::Known) {
+      Result.Bits |= uint64_t(Holder.Bytes[Slot]) << (8 * Index);
       continue;
     }
-    Page &Holder = pageOf(At);
-    size_t Slot = At.Offset & (PageSize - 1);
     if (Holder.States[Slot] == State::Unwritten && Object.HoldsInput &&
         !Scalar.isPointerTy()) {
       if (!Invented)
@@ -137,11 +147,13 @@ Cell SimulatedMemory::load(Place From, const Type &Scalar, unsigned Size) {
 void SimulatedMemory::store(Place To, Cell Value, unsigned Size) {
   if (Size > sizeof(uint64_t))
     return markWritten(To, Size);
+  Page *Holder = nullptr;
   for (unsigned Index = 0; Index < Size; ++Index) {
-    Page &Holder = pageOf(To + Index);
     size_t Slot = (To + Index).Offset & (PageSize - 1);
-    Holder.Bytes[Slot] = Value.Bits >> (8 * Index);
-    Holder.States[Slot] = Value.IsUnknown ? State::Unknown : State::Known;
+    if (!Index || !Slot)
+      Holder = &pageOf(To + Index);
+    Holder->Bytes[Slot] = Value.Bits >> (8 * Index);
+    Holder->States[Slot] = Value.IsUnknown ? State::Unknown : State::Known;
   }
   if (Value.Unset)
     UnsetValues[To.block(0)] = Value.Unset;
@@ -158,9 +170,12 @@ void SimulatedMemory::copy(Place To, Place From, uint64_t Size) {
 }
 
 void SimulatedMemory::markWritten(Place To, uint64_t Size) {
-  for (uint64_t Index = 0; Index < Size; ++Index)
-    pageOf(To + Index).States[(To + Index).Offset & (PageSize - 1)] =
-        State::Unknown;
+  for (uint64_t Done = 0; Done < Size;) {
+    size_t Slot = (To + Done).Offset & (PageSize - 1);
+    uint64_t Count = std::min<uint64_t>(PageSize - Slot, Size - Done);
+    std::fill_n(&pageOf(To + Done).States[Slot], Count, State::Unknown);
+    Done += Count;
+  }
 }
 
 bool SimulatedMemory::isUnwritten(Place At, uint64_t Size) {

@@ -70,24 +70,45 @@ private:
     uint32_t Generation = 0;
   };
 
-  Page &pageOf(Place At);
+  using PageKey = std::pair<uint64_t, int64_t>;
+
+  Page &pageOf(Place At) {
+    PageKey Key = At.block(PageShift);
+    RecentPage &Recent =
+        RecentPages[(At.Object->Id * 5 + Key.second) % RecentPages.size()];
+    if (Recent.Changes != Changes || Recent.Key != Key)
+      Recent = {Key, &findPage(At), Changes};
+    return *Recent.Held;
+  }
+  Page &findPage(Place At);
+  Cell loadFromTable(Place From, unsigned Size);
 
   llvm::ArrayRef<int64_t> Constants;
   llvm::ArrayRef<double> Sentinels;
   DataPattern Pattern = DataPattern::Small;
   uint64_t Seed = 0;
   uint64_t GroupSize = 1;
+  /// Those beyond the table's size are left from an earlier launch.
   std::deque<Page> Pages;
-  llvm::DenseMap<std::pair<uint64_t, int64_t>, Page *> PageTable;
-  std::pair<std::pair<uint64_t, int64_t>, Page *> LastPage;
+  llvm::DenseMap<PageKey, Page *> PageTable;
+  /// Counts resets and calls of forget, each of which outdates the recent
+  /// pages.
+  uint64_t Changes = 1;
+  struct RecentPage {
+    PageKey Key;
+    Page *Held = nullptr;
+    uint64_t Changes = 0;
+  };
+  std::array<RecentPage, 64> RecentPages;
   /// Cell::Unset of the values that have one, by where they are stored.
   llvm::DenseMap<std::pair<uint64_t, int64_t>, uint32_t> UnsetValues;
   /// By object and owner.
   llvm::DenseMap<uint64_t, uint32_t> Generations;
   bool KeepsInputs = false;
   llvm::DenseMap<const MemoryObject *, Contents> Inputs;
-  /// Bytes of constant tables, which outlive a launch.
-  llvm::DenseMap<std::pair<uint64_t, int64_t>, Cell> TableBytes;
+  /// Values in constant tables, which outlive a launch: by object and size, and
+  /// by offset.
+  llvm::DenseMap<std::pair<uint64_t, int64_t>, Cell> TableValues;
 };
 
 } // namespace clcheck

@@ -48,6 +48,19 @@ static bool conflicts(const Touch &First, const Touch &Second) {
          std::min(First.Made->Scope, Second.Made->Scope) < Shared;
 }
 
+RaceDetector::Word &RaceDetector::wordAt(Place At) {
+  auto [Entry, IsNew] = Indices.try_emplace(At.block(2), Indices.size());
+  if (Entry->second == Words.size())
+    return Words.emplace_back();
+  Word &History = Words[Entry->second];
+  if (IsNew) {
+    History.Touches.clear();
+    History.Writer = {Touch::NoItem, Touch::NoItem};
+    History.HasChanged = false;
+  }
+  return History;
+}
+
 unsigned RaceDetector::record(Place At, uint64_t Size, Touch Now,
                               function_ref<void(const Collision &)> Report) {
   unsigned Work = 0;
@@ -57,7 +70,7 @@ unsigned RaceDetector::record(Place At, uint64_t Size, Touch Now,
     unsigned Count = std::min<uint64_t>(4 - First, Size - Done);
     Done += Count;
     Now.Bytes = maskTrailingOnes<uint8_t>(Count) << First;
-    Word &History = Words[Part.block(2)];
+    Word &History = wordAt(Part);
     Work += History.Touches.size();
     for (const Touch &Earlier : History.Touches) {
       if (!conflicts(Earlier, Now))

@@ -48,7 +48,7 @@ struct Collision {
 /// places in the kernel that race there, one pair of work-items that do.
 class RaceDetector {
 public:
-  void reset() { Words.clear(); }
+  void reset() { Indices.clear(); }
 
   /// Returns the number of earlier touches that it had to look at.
   unsigned record(Place At, uint64_t Size, Touch Now,
@@ -64,7 +64,11 @@ private:
 
   static void remember(Word &History, const Touch &Now);
 
-  llvm::DenseMap<std::pair<uint64_t, int64_t>, Word> Words;
+  Word &wordAt(Place At);
+
+  /// Those beyond the number of indices are left from an earlier launch.
+  std::vector<Word> Words;
+  llvm::DenseMap<std::pair<uint64_t, int64_t>, uint32_t> Indices;
 };
 
 } // namespace clcheck

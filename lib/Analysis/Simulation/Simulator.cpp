@@ -25,6 +25,8 @@ Simulator::Simulator(const KernelModel &Model, const Watch &Watched,
                any_of(instructions(Model.Kernel.Body), isFence));
   for (const Step &Next : Compiled.Steps)
     HasCollectives |= Next.Is == Step::Kind::Collective;
+  for (const Edge &Way : Compiled.Edges)
+    Scratch.resize(std::max<size_t>(Scratch.size(), Way.MoveCount));
   for (const MemoryObject &Object : Model.Memory.objects())
     HasUnsetLocals |= Object.isShared() && Watched.UnsetReads.test(Object.Id);
   for (const CallBase *Call : Watched.Collectives)
@@ -162,6 +164,9 @@ void Simulator::runGroup(const Extent &Group) {
     }
     Member = {workItemAt(Group, Size, Numbers[Index]), Numbers[Index], 0,
               &Cells[HasCollectives ? Index * Each : 0]};
+    Member.SubGroup = Member.Number / Run.SubGroupSize;
+    for (unsigned Dimension = 0; Dimension < 3; ++Dimension)
+      Member.GlobalId[Dimension] = Member.Id.globalId(Run, Dimension);
     for (Register Decision : Decisions)
       Member.Cells[Decision] = Cell::unknown();
     execute(Member);
@@ -176,7 +181,7 @@ void Simulator::runGroup(const Extent &Group) {
     bool Moved = false;
     for (Items Rest = Members; !Rest.empty();) {
       size_t Near = Rest.take_while([&](const Item &Member) {
-                          return subGroupOf(Member) == subGroupOf(Rest.front());
+                          return Member.SubGroup == Rest.front().SubGroup;
                         })
                         .size();
       while (IsRunning && meet(Rest.take_front(Near), true))

@@ -68,6 +68,8 @@ private:
     /// How often it has stepped over code that may hold barriers. Accesses of
     /// different epochs count as ordered.
     uint32_t Epoch = 0;
+    uint32_t SubGroup = 0;
+    Extent GlobalId = {};
   };
   struct Synchronisation {
     uint32_t Barriers = 0;
@@ -155,9 +157,6 @@ private:
   const Step &waitingAt(const Item &Waiting) const {
     return Compiled.Steps[Waiting.Next];
   }
-  uint32_t subGroupOf(const Item &Member) const {
-    return Member.Number / Now.Run.SubGroupSize;
-  }
   /// Gives up on the current group. The others can still run.
   void stop() { Now.IsComplete = IsRunning = false; }
   /// Ends the trial, which then shows nothing but the faults that it has.
@@ -186,7 +185,7 @@ private:
                  llvm::SmallVector<const MemoryObject *, 4>>
       Escaped;
   std::vector<Cell> Cells;
-  llvm::SmallVector<Cell> Scratch;
+  std::vector<Cell> Scratch;
   llvm::DenseMap<Block, Region> Regions;
   uint64_t Taken = 0;
 

@@ -84,8 +84,8 @@ void LaunchSpace::findRoles(ArrayRef<const Instruction *> Tests) {
           .push_back(&Step);
   }
   Dependents Derived(Model);
-  DenseSet<const Value *> OfCounter = Derived.of(Counters);
-  using ByDimension = std::array<DenseSet<const Value *>, 3>;
+  Dependents::Set OfCounter = Derived.of(Counters);
+  using ByDimension = std::array<Dependents::Set, 3>;
   ByDimension OfGlobal, OfLocal;
   for (unsigned Dimension : seq(3U)) {
     OfGlobal[Dimension] = Derived.of(GlobalIds[Dimension]);
@@ -100,7 +100,7 @@ void LaunchSpace::findRoles(ArrayRef<const Instruction *> Tests) {
     return std::nullopt;
   };
   for (auto [Chosen, Known] : zip(Inputs, Roles)) {
-    DenseSet<const Value *> OfInput = Derived.of({Chosen.Passed});
+    Dependents::Set OfInput = Derived.of(Chosen.Passed);
     for (const Instruction *Test : Tests) {
       bool IsLeft = OfInput.contains(Test->getOperand(0));
       bool IsRight = OfInput.contains(Test->getOperand(1));
