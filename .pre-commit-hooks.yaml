@@ -13,3 +13,10 @@
   language: system
   files: (?i)\.(cl|clcpp|clh|ocl|opencl|h|hh|hpp|hxx|inc|c|cc|cpp|cxx|c\+\+|cu|cuh|inl|ipp|m|mm|tpp|py|rs)$|(^|/)\.clcheck\.yaml$
   require_serial: true
+- id: clcheck-wheel
+  name: clcheck
+  description: The same as clcheck, from the wheel that additional_dependencies names.
+  entry: clcheck --skip-unrelated
+  language: python
+  files: (?i)\.(cl|clcpp|clh|ocl|opencl|h|hh|hpp|hxx|inc|c|cc|cpp|cxx|c\+\+|cu|cuh|inl|ipp|m|mm|tpp|py|rs)$|(^|/)\.clcheck\.yaml$
+  require_serial: true

@@ -52,6 +52,7 @@ config.environment["PATH"] = os.pathsep.join(
 for script in (source / "support").glob("*.py"):
     config.substitutions.append((f"%{{{script.stem}}}", f"{sys.executable} {script}"))
 config.substitutions.append(("%{opencl-include}", config.opencl_include))
+config.substitutions.append(("%{libclc}", config.libclc))
 config.substitutions.append(("%{build}", str(build)))
 config.substitutions.append(("%{root}", str(source.parent)))
 config.substitutions.append(("%{cc}", "clang -Wall -Werror -pthread"))
