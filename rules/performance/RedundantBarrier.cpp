@@ -16,8 +16,8 @@ public:
       Phrase Call = Words.call(Words.locate(*Barrier));
       if (!Call.IsInMacro)
         Report.warn(Call.At,
-                    "this barrier orders nothing: no work-item needs it "
-                    "to see, or to spare, another's data");
+                    "this barrier orders nothing: without it, no two "
+                    "work-items would race");
     }
   }
 };

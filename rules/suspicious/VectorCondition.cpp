@@ -213,8 +213,10 @@ private:
     if (const auto *Binary = dyn_cast<BinaryOperator>(&Node)) {
       BinaryOperatorKind Op = Binary->getOpcode();
       const Expr *Right = Binary->getRHS();
-      if (Binary->isComparisonOp() && constantOf(*Right, Source).value_or(1) <
-                                          (Binary->isEqualityOp() ? 1 : 0))
+      // "> 0" and "<= 0" are what one asks of a positive count.
+      bool MayBeZero = Op != BO_GT && Op != BO_LE;
+      if (Binary->isComparisonOp() &&
+          constantOf(*Right, Source).value_or(1) < (MayBeZero ? 1 : 0))
         return Binary->getLHS();
       // In a weighted mean, the signs of both sums cancel.
       if ((Op == BO_Div || Op == BO_DivAssign) &&

@@ -3,6 +3,7 @@
 
 #include "Device/BuildLog.h"
 #include "Device/ProfileFile.h"
+#include "Frontend/Strings/FindStrings.h"
 #include "Lint/Lint.h"
 #include "Project/CompileCommands.h"
 #include "Project/Configuration.h"
@@ -64,6 +65,13 @@ static void fuzzComments(StringRef Text) {
   Comments.complaints();
 }
 
+/// The lexers of other languages, and the templates of their strings.
+static void fuzzStrings(StringRef Text) {
+  for (const char *File : {"/fuzz.py", "/fuzz.rs"})
+    for (const EmbeddedProgram &Found : findStrings({File, Text.str()}).Programs)
+      kernelPlaces(Found.Source);
+}
+
 static void fuzzProfile(StringRef Text) {
   if (std::optional<Profile> Read = expectedToOptional(parseProfile(Text))) {
     require(expectedToOptional(parseProfile(formatProfile(*Read, ""))) == Read);
@@ -120,6 +128,7 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t *Bytes, size_t Size) {
       {"log", fuzzLog},
       {"facts", fuzzFacts},
       {"comments", fuzzComments},
+      {"strings", fuzzStrings},
       {"profile", fuzzProfile},
       {"recording", fuzzRecording},
       {"journal", [](StringRef Text) { Journal::parse(Text); }},

@@ -9,7 +9,7 @@ mkdir -p journal && : >journal/seed
 CLCHECK_JOURNAL=$PWD/journal/seed OPENCL_LAYERS=$1/lib/clcheck/libclcheck-layer.so \
   CLCHECK_TIMING=1 PYOPENCL_NO_CACHE=1 /usr/bin/python3 "$test/fuzz/launch.py"
 
-for parser in log facts comments profile recording journal protocol settings; do
+for parser in log facts comments strings profile recording journal protocol settings; do
   case $parser in
   log) seeds=$test/unit/logs ;;
   profile) seeds=$test/../profiles ;;

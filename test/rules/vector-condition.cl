@@ -22,6 +22,8 @@ kernel void knowing(IO) { *n = 1 + (*f > 0) + (*f < 0) * -2; }
 kernel void changed(IO) { int4 hit = *f > 0; hit &= 1; *n += hit; }
 kernel void nonzero(IO) { if ((*f > 0).x != 0) *n = 0; }
 kernel void all_four(IO) { int4 m = *f > 0; if (m.x + m.y + m.z + m.w == -4) *n = 0; }
+kernel void below_zero(IO) { int4 t = 0; t += *f > 0.5f; *n = t < 0; }
+kernel void above_zero(IO) { int4 t = 0; t += *f > 0.5f; *n = t > 0; } // warning: is added
 kernel void wrapped(IO) { n[0] += (n[0] >= n[1]) * n[1]; n[2] = (f[0] > 0) * (f[1] > 0); }
 kernel void weighted_mean(IO) {
   float4 sum = 0, count = 0;

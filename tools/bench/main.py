@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Runs clcheck beside its peers, and prints the tables of docs/performance.md."""
+"""Runs clcheck beside its peers, and prints tables for docs/performance.md and accuracy.md."""
 
 import argparse
 import json
@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any
 
 import corpus
+import deletions
 import editor
 import growth
 from timing import Command, cost, seconds
@@ -20,7 +21,7 @@ HERE = Path(__file__).resolve().parent
 DOCS = HERE.parent.parent / "docs"
 CLANG = ["clang-22", "-fsyntax-only"]
 TIDY = ["clang-tidy-22", "--quiet", "--config={Checks: '-*,bugprone-*,clang-analyzer-core.*'}"]
-PARTS = ["small", "corpus", "build", "growth", "editor"]
+PARTS = ["small", "corpus", "build", "compile", "growth", "editor", "deletions"]
 
 
 def entries_in(project: Path) -> Any:
@@ -106,6 +107,37 @@ class Bench:
         own, bare = (statistics.median(times) for times in zip(*rounds))
         print("| clcheck | `clBuildProgram` alone | Ratio |\n|---|---|---|")
         print(f"| {own:.1f} s | {bare:.1f} s | {own / bare:.2f} |")
+
+    def compile(self) -> None:
+        """Clang links the same bitcode, and stops where clcheck does: at PTX or a code object."""
+        project = corpus.unpacked(self.folder, "darktable")
+        cache = (self.folder.parent / "CMakeCache.txt").read_text()
+        folders = dict(re.findall(r"^CLCHECK_(LIBCLC|ROCM)_DIR:\w+=(.*)", cache, re.MULTILINE))
+        machines = {
+            "sm_90": ["--target=nvptx64-nvidia-nvcl", "-march=sm_90", "-S"],
+            "gfx1100": ["--target=amdgcn-amd-amdhsa", "-mcpu=gfx1100", "-c"],
+        }
+        libraries = {
+            "sm_90": [f"{folders['LIBCLC']}/nvptx64--.bc"],
+            "gfx1100": [f"{folders['LIBCLC']}/amdgcn-amd-amdhsa.bc"]
+            + [f"{folders['ROCM']}/{name}.bc" for name in ("opencl", "ockl", "ocml")],
+        }
+        output = self.folder / "compiled"
+        print("| Target | clcheck | Clang | Ratio |\n|---|---|---|---|")
+        for target, machine in machines.items():
+            clang: list[str | Path] = ["clang-22", *machine, "-O2", "-nogpulib", "-w", "-o", output]
+            for library in libraries[target]:
+                clang += ["-Xclang", "-mlink-builtin-bitcode", "-Xclang", library]
+            build: Command = [self.clcheck, "compile", "--no-cache", "-j1", "--fail-on=error"]
+            own = theirs = 0.0
+            for _, _, *command in commands_in(project):
+                own += seconds([*build, f"--target={target}", "-o", output, *command], project, [0])
+                theirs += seconds([*clang, *command], project, [0])
+            print(f"| {target} | {own:.1f} s | {theirs:.1f} s | {own / theirs:.2f} |", flush=True)
+
+    def deletions(self) -> None:
+        projects = [corpus.unpacked(self.folder, name) for name in corpus.PROJECTS]
+        deletions.report(self.clcheck, projects)
 
     def growth(self) -> None:
         growth.report(self.lint)

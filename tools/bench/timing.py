@@ -17,12 +17,14 @@ class Cost:
     megabytes: float
 
 
-def seconds(command: Command, folder: Path | None = None) -> float:
+def seconds(
+    command: Command, folder: Path | None = None, statuses: Sequence[int] = (0, 1)
+) -> float:
     """Findings and compile errors are in order, but a check that did not end is not."""
     start = time.perf_counter()
     done = subprocess.run(command, cwd=folder, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE)
     taken = time.perf_counter() - start
-    if done.returncode not in (0, 1):
+    if done.returncode not in statuses:
         raise SystemExit(f"{command} ended with {done.returncode}: {done.stderr.decode()}")
     return taken
 
