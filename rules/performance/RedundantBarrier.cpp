@@ -15,9 +15,8 @@ public:
       // A macro's other uses may need it.
       Phrase Call = Words.call(Words.locate(*Barrier));
       if (!Call.IsInMacro)
-        Report.warn(Call.At,
-                    "this barrier orders nothing: without it, no two "
-                    "work-items would race");
+        Report.warn(Call.At, "this barrier orders nothing: without it, no two "
+                             "work-items would race");
     }
   }
 };

@@ -68,7 +68,8 @@ static void fuzzComments(StringRef Text) {
 /// The lexers of other languages, and the templates of their strings.
 static void fuzzStrings(StringRef Text) {
   for (const char *File : {"/fuzz.py", "/fuzz.rs"})
-    for (const EmbeddedProgram &Found : findStrings({File, Text.str()}).Programs)
+    for (const EmbeddedProgram &Found :
+         findStrings({File, Text.str()}).Programs)
       kernelPlaces(Found.Source);
 }
 

@@ -1,5 +1,5 @@
-#include "Frontend/Strings/Evaluator.h"
 #include "Frontend/Scan/KernelHeads.h"
+#include "Frontend/Strings/Evaluator.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Regex.h"
 #include "llvm/Support/SaveAndRestore.h"

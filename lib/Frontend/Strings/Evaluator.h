@@ -36,8 +36,8 @@ struct Value {
 
   bool isString() const { return Is == Kind::String; }
   Value item(llvm::StringRef Wanted) const {
-    auto Found =
-        llvm::find_if(Items, [&](const Value &Next) { return Next.Key == Wanted; });
+    auto Found = llvm::find_if(
+        Items, [&](const Value &Next) { return Next.Key == Wanted; });
     return Found == Items.end() ? Value() : *Found;
   }
 };
@@ -48,7 +48,8 @@ using Kind = Value::Kind;
 /// computes the values.
 class Evaluator {
 public:
-  Evaluator(llvm::ArrayRef<HostToken> Tokens, StringSyntax Syntax, StringPool &Pool)
+  Evaluator(llvm::ArrayRef<HostToken> Tokens, StringSyntax Syntax,
+            StringPool &Pool)
       : Rest(Tokens), Syntax(Syntax), Pool(Pool) {}
 
   void run();
@@ -87,7 +88,8 @@ private:
   Value named();
   Value items(llvm::StringRef Closer);
   Value call(llvm::StringRef Function, const Value &Arguments);
-  Value method(const Value &Object, llvm::StringRef Name, const Value &Arguments);
+  Value method(const Value &Object, llvm::StringRef Name,
+               const Value &Arguments);
 
   static Value string(Entry *Text) { return {Kind::String, Text}; }
   std::optional<MappedText> textOf(const Value &Given) const;
