@@ -69,6 +69,7 @@ struct RuleInfo {
   std::unique_ptr<Rule> (*Create)() = nullptr;
   /// Whether it needs kernels to be lowered to IR.
   bool ChecksKernels = false;
+  bool ChecksStatements = false;
 };
 
 /// By group, then by name.
@@ -83,7 +84,8 @@ template <typename T> struct RegisterRule {
         {Name, Group, Summary,
          []() -> std::unique_ptr<Rule> { return std::make_unique<T>(); },
          !std::is_same_v<decltype(&T::checkKernel),
-                         decltype(&Rule::checkKernel)>});
+                         decltype(&Rule::checkKernel)>,
+         !std::is_same_v<decltype(&T::checkStmt), decltype(&Rule::checkStmt)>});
   }
 };
 

@@ -173,6 +173,8 @@ std::unique_ptr<LoweredProgram> lower(ParsedProgram &Parsed,
 
   demoteVendorBuiltins(Parsed.context());
   auto Lowered = std::make_unique<LoweredProgram>();
+  // The inliner would copy each name, and make it unique.
+  Compiler.getCodeGenOpts().DiscardValueNames = true;
   std::unique_ptr<CodeGenerator> Generator =
       CreateLLVMCodeGen(Compiler, "program", Lowered->Context);
   Generator->Initialize(Parsed.context());
@@ -193,6 +195,7 @@ std::unique_ptr<LoweredProgram> lower(ParsedProgram &Parsed,
             GlobalDecl(Kernel, KernelReferenceKind::Kernel)));
   Lowered->Module = Generator->ReleaseModule();
   Lowered->HasLooseTypes = hasLooseTypes(Parsed.context());
+  Lowered->Context.setDiscardValueNames(false);
   describeVariables(*Lowered, Parsed);
   return Lowered;
 }

@@ -9,6 +9,8 @@ RuleRunner::RuleRunner(const RuleSelection &Selection, SourceFacts &Source)
   for (const RuleInfo &Info : allRules()) {
     if (!Info.Create || !Selection.contains(Info.Name))
       continue;
+    if (Info.ChecksStatements)
+      OnStatements.push_back(Active.size());
     Active.emplace_back(Info.Create(), Reporter(Info.Name, Findings));
     NeedsKernels |= Info.ChecksKernels;
   }
@@ -33,8 +35,8 @@ void RuleRunner::onDecl(const Decl &Declared) {
 }
 
 void RuleRunner::onStmt(const Stmt &Node) {
-  for (auto &[Judge, Report] : Active)
-    Judge->checkStmt(Node, Source, Report);
+  for (size_t Index : OnStatements)
+    Active[Index].first->checkStmt(Node, Source, Active[Index].second);
 }
 
 } // namespace clcheck

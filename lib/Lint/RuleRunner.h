@@ -26,6 +26,8 @@ private:
   SourceFacts &Source;
   std::vector<Finding> Findings;
   std::vector<std::pair<std::unique_ptr<Rule>, Reporter>> Active;
+  /// Indices into Active.
+  std::vector<size_t> OnStatements;
   bool NeedsKernels = false;
 };
 

@@ -122,7 +122,7 @@ loadCompileCommands(StringRef Path, Side Wanted,
     return Text.takeError();
   std::vector<CompileCommand> Commands;
   // The database of a large C++ project takes long to parse.
-  if (Wanted == Side::Kernels && Text->size() > (1 << 20) &&
+  if (Wanted == Side::Kernels && Text->size() > (1 << 16) &&
       none_of(std::array{"cl\"", "CL\"", "cl ", "clcpp"},
               [&](StringRef Sign) { return StringRef(*Text).contains(Sign); }))
     return Commands;

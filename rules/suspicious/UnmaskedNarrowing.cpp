@@ -2,6 +2,7 @@
 #include "Analysis/Source/SizeArguments.h"
 #include "Analysis/Source/SourceFacts.h"
 #include "Core/Rule.h"
+#include "Frontend/IR/Builtins.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Expr.h"
 
@@ -88,6 +89,11 @@ private:
         return false;
     }
     // Ids and sizes are 64 bits wide but small, unless facts say otherwise.
+    // Nearly every kernel narrows one, so the plain case is not analysed.
+    if (const FunctionDecl *Owner = Source.currentFunction();
+        Owner && Bits >= 32 && !Source.launchFactsOf(*Owner).GlobalSize &&
+        queryNamed(Source.builtinCalledBy(*Value)) != Query::None)
+      return false;
     Interval Range = rangeOf(*Value, Source);
     return !Range.fitsIn(Bits) && (!Range.IsSize || Range.IsStated);
   }

@@ -31,21 +31,51 @@ static std::vector<Extent> innerItems(const KernelModel &Model, Prover &Proofs,
   return Proofs.innerItems(MayOverrun, MayRace);
 }
 
+/// Local arrays show which groups the whole kernel is written for.
+static bool takesGroupFromArrays(const KernelModel &Model) {
+  return !Model.Kernel.Facts.LocalSize &&
+         any_of(Model.Memory.objects(), [](const MemoryObject &Object) {
+           return Object.Space == AddressSpace::Local && Object.Size;
+         });
+}
+
+std::optional<Extent> KernelFacts::knownGroup() {
+  return takesGroupFromArrays(Model) ? searched(Part::Groups).LikeliestGroup
+                                     : std::nullopt;
+}
+
+/// All parts take part whichever is asked about, so that the choice of rules
+/// changes no result.
+void KernelFacts::screenParts() {
+  for (Part Next : {Part::Groups, Part::Buffers, Part::Private, Part::Operands})
+    Suspects.emplace(Next, findSuspects(Model, Next));
+  // A stated range is run in few launches, and each part picks its own groups.
+  if (Model.Kernel.Facts.GlobalSize)
+    return;
+  SuspectsByPart Alike = partsToScreen(Model, Suspects);
+  if (Alike.empty())
+    return;
+  bool FindsGroup = Alike.contains(Part::Groups);
+  std::map<Part, SearchResult> Settled =
+      screen(Model, Alike, FindsGroup ? std::nullopt : knownGroup());
+  // Failures there may show that other groups were meant.
+  if (!FindsGroup || !takesGroupFromArrays(Model) ||
+      Settled.contains(Part::Groups))
+    Searched.merge(Settled);
+}
+
 const SearchResult &KernelFacts::searched(Part Wanted) {
+  if (Suspects.empty())
+    screenParts();
   if (auto Done = Searched.find(Wanted); Done != Searched.end())
     return Done->second;
-  Watch Suspects = findSuspects(Model, Wanted);
-  // Local arrays show which groups the whole kernel is written for.
+  Watch Watched = Suspects.at(Wanted);
   std::optional<Extent> Group;
-  if (Wanted != Part::Groups && !Suspects.isEmpty() &&
-      !Model.Kernel.Facts.LocalSize &&
-      any_of(Model.Memory.objects(), [](const MemoryObject &Object) {
-        return Object.Space == AddressSpace::Local && Object.Size;
-      }))
-    Group = searched(Part::Groups).LikeliestGroup;
+  if (Wanted != Part::Groups && !Watched.isEmpty())
+    Group = knownGroup();
   if (Wanted == Part::Buffers)
-    Suspects.InnerItems = innerItems(Model, Proofs, Suspects);
-  return Searched[Wanted] = searchWitnesses(Model, Suspects, Group);
+    Watched.InnerItems = innerItems(Model, Proofs, Watched);
+  return Searched[Wanted] = searchWitnesses(Model, Watched, Group);
 }
 
 /// Such a fault can be ruled out without a look at the rest of its part.
@@ -84,7 +114,7 @@ Reproducer KernelFacts::reproducerOf(const Witness &Shown) const {
   for (const auto &[Holder, Done] : Searched)
     if (WantsReproducers &&
         is_contained(make_pointer_range(Done.Faults), &Shown))
-      return oclgrindLaunchOf(Model, findSuspects(Model, Holder), Shown);
+      return oclgrindLaunchOf(Model, Suspects.at(Holder), Shown);
   return {};
 }
 

@@ -3,7 +3,7 @@
 
 #include "Analysis/Facts/Contracts.h"
 #include "Analysis/Facts/Narrator.h"
-#include "Analysis/Witness/Suspects.h"
+#include "Analysis/Witness/Screen.h"
 #include "Core/Gap.h"
 #include "Core/KernelReport.h"
 #include "Frontend/IR/OperandMarks.h"
@@ -61,11 +61,15 @@ public:
   std::vector<Note> reasons();
 
 private:
+  std::optional<Extent> knownGroup();
+  void screenParts();
   const SearchResult &searched(Part Wanted);
 
   KernelModel Model;
   Narrator Words{Model};
   Prover Proofs{Model};
+  /// Empty until the first search.
+  SuspectsByPart Suspects;
   std::map<Part, SearchResult> Searched;
   std::set<FaultKind> Asked;
   std::optional<Contract> Offered;

@@ -264,6 +264,9 @@ Accesses::Accesses(const KernelDescription &Kernel, const ControlFlow &Flow) {
 }
 
 ArrayRef<Access> Accesses::madeBy(const Instruction &Maker) const {
+  if (!isa<LoadInst, StoreInst, CallBase, AtomicRMWInst, AtomicCmpXchgInst>(
+          Maker))
+    return {};
   auto First = FirstOf.find(&Maker);
   if (First == FirstOf.end())
     return {};

@@ -17,6 +17,10 @@ struct NeverSet {
 /// to get to.
 std::vector<NeverSet> findNeverSet(const KernelModel &Model);
 
+/// False if no unset variable can have an effect: each is a vector that is
+/// filled lane by lane, or whose unset lanes are only stored beside set ones.
+bool mayUseUnsetVariable(const KernelModel &Model);
+
 } // namespace clcheck
 
 #endif

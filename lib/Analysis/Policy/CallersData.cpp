@@ -40,6 +40,14 @@ uint32_t kernelsBounds(const KernelModel &Model, const Access &Made) {
 }
 
 bool mayGoEitherWay(const KernelModel &Model, const CmpInst &Test) {
+  // A compare-and-swap that always failed would be tried again without end.
+  const Loop *Around = Model.Flow.Loops.getLoopFor(Test.getParent());
+  if (Around && Around->isLoopExiting(Test.getParent()) &&
+      any_of(Test.operand_values(), [](const Value *Operand) {
+        const auto *Old = dyn_cast<ExtractValueInst>(Operand);
+        return Old && isa<AtomicCmpXchgInst>(Old->getAggregateOperand());
+      }))
+    return false;
   // "i < n" with a size from memory is the caller's, and so is "lid == winner".
   return all_of(Test.operand_values(),
                 [&](const Value *Operand) {

@@ -1,6 +1,5 @@
 #include "Analysis/Simulation/Arithmetic.h"
 #include "Frontend/IR/Builtins.h"
-#include "llvm/ADT/APFloat.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/IR/Instructions.h"
 #include <cmath>
@@ -8,17 +7,6 @@
 using namespace llvm;
 
 namespace clcheck {
-
-double halfToDouble(uint64_t Bits) {
-  return APFloat(APFloat::IEEEhalf(), APInt(16, Bits)).convertToDouble();
-}
-
-uint64_t halfFromDouble(double Number) {
-  APFloat Narrow(Number);
-  bool IsInexact = false;
-  Narrow.convert(APFloat::IEEEhalf(), APFloat::rmNearestTiesToEven, &IsInexact);
-  return Narrow.bitcastToAPInt().getZExtValue();
-}
 
 using Op = const LaneOperation &;
 

@@ -27,20 +27,20 @@ inline uint64_t mixBits(uint64_t First, uint64_t Second) {
   return Mixed ^ (Mixed >> 32);
 }
 
-double halfToDouble(uint64_t Bits);
-uint64_t halfFromDouble(double Number);
-
 inline double toDouble(uint64_t Bits, unsigned Width) {
   if (Width == 32)
     return llvm::bit_cast<float>(static_cast<uint32_t>(Bits));
-  return Width == 16 ? halfToDouble(Bits) : llvm::bit_cast<double>(Bits);
+  if (Width == 16)
+    return llvm::bit_cast<_Float16>(static_cast<uint16_t>(Bits));
+  return llvm::bit_cast<double>(Bits);
 }
 
 inline uint64_t fromDouble(double Number, unsigned Width) {
   if (Width == 32)
     return llvm::bit_cast<uint32_t>(static_cast<float>(Number));
-  return Width == 16 ? halfFromDouble(Number)
-                     : llvm::bit_cast<uint64_t>(Number);
+  if (Width == 16)
+    return llvm::bit_cast<uint16_t>(static_cast<_Float16>(Number));
+  return llvm::bit_cast<uint64_t>(Number);
 }
 
 /// An instruction that works lane by lane.

@@ -224,6 +224,30 @@ uint32_t Code::addShortcut(const Loop &Counted) {
   return Shortcuts.size();
 }
 
+static Kind scalarKindOf(unsigned Opcode) {
+  switch (Opcode) {
+  case Instruction::Add:
+    return Kind::Add;
+  case Instruction::Sub:
+    return Kind::Subtract;
+  case Instruction::Mul:
+    return Kind::Multiply;
+  case Instruction::And:
+    return Kind::And;
+  case Instruction::Or:
+    return Kind::Or;
+  case Instruction::Xor:
+    return Kind::Xor;
+  case Instruction::Trunc:
+  case Instruction::ZExt:
+    return Kind::Resize;
+  case Instruction::SExt:
+    return Kind::SignExtend;
+  default:
+    return Kind::Lanewise;
+  }
+}
+
 void Code::addInstruction(const Instruction &Source) {
   if (isa<PHINode, AllocaInst>(Source)) {
     allocate(Source);
@@ -251,6 +275,8 @@ void Code::addInstruction(const Instruction &Source) {
     Step &Added = add(Kind::Lanewise, Source);
     Added.Operation = Operation;
     addProbes(Added);
+    if (Added.Lanes == 1 && !Added.Probe)
+      Added.Is = scalarKindOf(Added.Opcode);
   } else if (Call) {
     addCall(*Call);
   } else if (const auto *Element = dyn_cast<GetElementPtrInst>(&Source)) {
@@ -336,6 +362,15 @@ void Code::addTerminator(Block Member) {
   Steps.push_back(Added);
 }
 
+/// Null unless the step does nothing but take this edge.
+const Edge *Code::plainJumpAt(uint32_t Index) const {
+  const Step &At = Steps[Index];
+  if (At.Is != Kind::Branch || At.Probe)
+    return nullptr;
+  const Edge &Way = Edges[At.First];
+  return Way.MoveCount || Way.Passes ? nullptr : &Way;
+}
+
 AccessOperands Code::operandsOf(const Access &Made) {
   AccessOperands Found{registerOf(*Made.Pointer)};
   const Value *Stored = Made.storedValue();
@@ -378,6 +413,9 @@ Code::Code(const KernelModel &Model, const Watch &Watched, const Slice &Needed,
                        .Result = allocate(*Chosen.Passed) + Chosen.Lane,
                        .First = static_cast<uint32_t>(Index)});
   for (Block Member : Model.Flow.blocks()) {
+    if (!Edges.empty() && !Steps.empty() && plainJumpAt(Steps.size() - 1) &&
+        Targets.back() == Member)
+      Steps.pop_back();
     Starts[Member] = Steps.size();
     for (const Instruction &Source : drop_end(*Member))
       if (Needed.contains(Source))
@@ -386,6 +424,10 @@ Code::Code(const KernelModel &Model, const Watch &Watched, const Slice &Needed,
   }
   for (auto [Added, Target] : zip(Edges, Targets))
     Added.Target = startOf(Target);
+  // Backwards, so that a chain of jumps becomes one.
+  for (Edge &Way : reverse(Edges))
+    if (const Edge *Onward = plainJumpAt(Way.Target))
+      Way.Target = Onward->Target;
   Accesses.resize(Model.Memory.all().size());
   for (const Access &Made : Model.Memory.all())
     if (Needed.contains(*Made.At))

@@ -20,6 +20,15 @@ using Register = uint32_t;
 struct Step {
   enum class Kind : uint8_t {
     Lanewise,
+    /// The commonest of those, on scalars and with no probe.
+    Add,
+    Subtract,
+    Multiply,
+    And,
+    Or,
+    Xor,
+    Resize,
+    SignExtend,
     Select,
     /// Result lane i is the cell Code::Sources[First + i].
     Gather,
@@ -169,6 +178,7 @@ private:
   uint32_t addShortcut(const llvm::Loop &Counted);
   void addEdge(Block From, Block To, uint64_t Case);
   void addTerminator(Block Member);
+  const Edge *plainJumpAt(uint32_t Index) const;
   AccessOperands operandsOf(const Access &Made);
 
   const KernelModel &Model;

@@ -94,7 +94,7 @@ void Simulator::noteEffect(const Cell &Used, const Step &At,
     return;
   noteUse(Used, At, Running);
   Fault *Known =
-      Now.find({FaultKind::UnsetRead, Compiled.Steps[Used.Unset - 1].Source});
+      findFault({FaultKind::UnsetRead, Compiled.Steps[Used.Unset - 1].Source});
   if (!Known || !Known->IsHarmless || HasDiverged)
     return;
   Known->IsHarmless = false;
@@ -290,9 +290,42 @@ void Simulator::execute(Item &Running) {
       return;
     }
     const Step &At = Compiled.Steps[Running.Next++];
+    auto Scalar = [&](auto Operation) {
+      const Cell &A = Own[At.Operands[0]];
+      const Cell &B = Own[At.Operands[1]];
+      if (A.IsUnknown || B.IsUnknown)
+        return executeLanes(At, Running);
+      Own[At.Result] = {Operation(A.Bits, B.Bits) &
+                        UINT64_MAX >> (64 - At.Operation.Width)};
+    };
     switch (At.Is) {
+    case Kind::Add:
+      Scalar(std::plus());
+      break;
+    case Kind::Subtract:
+      Scalar(std::minus());
+      break;
+    case Kind::Multiply:
+      Scalar(std::multiplies());
+      break;
+    case Kind::And:
+      Scalar(std::bit_and());
+      break;
+    case Kind::Or:
+      Scalar(std::bit_or());
+      break;
+    case Kind::Xor:
+      Scalar(std::bit_xor());
+      break;
+    case Kind::Resize:
+      Scalar([](uint64_t Bits, uint64_t) { return Bits; });
+      break;
+    case Kind::SignExtend:
+      Scalar([&](uint64_t Bits, uint64_t) -> uint64_t {
+        return SignExtend64(Bits, At.Operation.OperandWidth);
+      });
+      break;
     case Kind::Lanewise:
-      // By far the commonest step: arithmetic on known scalars.
       if (const Cell &A = Own[At.Operands[0]], &B = Own[At.Operands[1]],
           &C = Own[At.Operands[2]];
           At.Lanes == 1 && !At.Probe && !A.IsUnknown && !B.IsUnknown &&

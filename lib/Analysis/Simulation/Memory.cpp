@@ -1,6 +1,7 @@
 #include "Analysis/Simulation/Memory.h"
 #include "llvm/Analysis/ConstantFolding.h"
 #include "llvm/IR/Constants.h"
+#include "llvm/Support/Endian.h"
 #include <cmath>
 
 using namespace llvm;
@@ -111,6 +112,15 @@ Cell SimulatedMemory::load(Place From, const Type &Scalar, unsigned Size) {
   if (Object.Is == MemoryObject::Kind::Table)
     return loadFromTable(From, Size);
   Cell Result;
+  // Most loads find all their bytes known, and in one page.
+  if (size_t First = From.Offset & (PageSize - 1);
+      First + sizeof(uint64_t) <= PageSize) {
+    const Page &Holder = pageOf(From);
+    uint64_t Mask = maskTrailingOnes<uint64_t>(8 * Size);
+    constexpr uint64_t AllKnown = UINT64_MAX / 0xFF * uint8_t(State::Known);
+    if (!((support::endian::read64le(&Holder.States[First]) ^ AllKnown) & Mask))
+      return {support::endian::read64le(&Holder.Bytes[First]) & Mask};
+  }
   std::optional<uint64_t> Invented;
   Page *Current = nullptr;
   for (unsigned Index = 0; Index < Size; ++Index) {
@@ -181,10 +191,14 @@ void SimulatedMemory::markWritten(Place To, uint64_t Size) {
 bool SimulatedMemory::isUnwritten(Place At, uint64_t Size) {
   if (At.Object->HoldsInput)
     return false;
-  for (uint64_t Index = 0; Index < Size; ++Index)
-    if (pageOf(At + Index).States[(At + Index).Offset & (PageSize - 1)] !=
-        State::Unwritten)
+  for (uint64_t Done = 0; Done < Size;) {
+    size_t Slot = (At + Done).Offset & (PageSize - 1);
+    uint64_t Count = std::min<uint64_t>(PageSize - Slot, Size - Done);
+    if (!all_of(ArrayRef(pageOf(At + Done).States).slice(Slot, Count),
+                [](State Byte) { return Byte == State::Unwritten; }))
       return false;
+    Done += Count;
+  }
   return true;
 }
 

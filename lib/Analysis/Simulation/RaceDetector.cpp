@@ -49,10 +49,14 @@ static bool conflicts(const Touch &First, const Touch &Second) {
 }
 
 RaceDetector::Word &RaceDetector::wordAt(Place At) {
-  auto [Entry, IsNew] = Indices.try_emplace(At.block(2), Indices.size());
-  if (Entry->second == Words.size())
+  Line &Near = Lines[At.block(LineShift)];
+  uint32_t &Number = Near[(At.Offset >> 2) & (Near.size() - 1)];
+  bool IsNew = !Number;
+  if (IsNew)
+    Number = ++WordCount;
+  if (Number > Words.size())
     return Words.emplace_back();
-  Word &History = Words[Entry->second];
+  Word &History = Words[Number - 1];
   if (IsNew) {
     History.Touches.clear();
     History.Writer = {Touch::NoItem, Touch::NoItem};

@@ -48,7 +48,10 @@ struct Collision {
 /// places in the kernel that race there, one pair of work-items that do.
 class RaceDetector {
 public:
-  void reset() { Indices.clear(); }
+  void reset() {
+    Lines.clear();
+    WordCount = 0;
+  }
 
   /// Returns the number of earlier touches that it had to look at.
   unsigned record(Place At, uint64_t Size, Touch Now,
@@ -66,9 +69,14 @@ private:
 
   Word &wordAt(Place At);
 
-  /// Those beyond the number of indices are left from an earlier launch.
+  static constexpr unsigned LineShift = 5;
+  /// For each word of an aligned block, 1 + its place in Words, or 0.
+  using Line = std::array<uint32_t, (1 << LineShift) / 4>;
+
+  /// Those beyond WordCount are left from an earlier launch.
   std::vector<Word> Words;
-  llvm::DenseMap<std::pair<uint64_t, int64_t>, uint32_t> Indices;
+  uint32_t WordCount = 0;
+  llvm::DenseMap<std::pair<uint64_t, int64_t>, Line> Lines;
 };
 
 } // namespace clcheck

@@ -34,17 +34,23 @@ Simulator::Simulator(const KernelModel &Model, const Watch &Watched,
       Decisions.insert(Compiled.registerOf(*Controller->getTerminator()));
 }
 
+Fault *Simulator::findFault(const FaultKey &Key) {
+  auto Found = FaultIndices.find(Key.identity());
+  return Found == FaultIndices.end() ? nullptr : &Now.Faults[Found->second];
+}
+
 Fault *Simulator::addFault(FaultKey Key, const Item &Running, bool IsHarmless) {
-  constexpr size_t MostFaults = 128;
-  Fault *Added = Now.find(Key);
+  Fault *Added = findFault(Key);
   if (Planned.Runs == Plan::Items::Sample ||
       (HasDiverged && Key.Kind != FaultKind::Divergence &&
        (Key.Kind != FaultKind::RaceInGroup || Watched.SpansGroups)) ||
       (Added ? IsHarmless || !Added->IsHarmless
-             : Now.Faults.size() >= MostFaults))
+             : Now.Faults.size() >= Trial::MostFaults))
     return nullptr;
-  if (!Added)
+  if (!Added) {
+    FaultIndices[Key.identity()] = Now.Faults.size();
     Added = &Now.Faults.emplace_back();
+  }
   *Added = {.Key = Key,
             .Item = Running.Id,
             .LastBarrier = LastBarrier,
@@ -145,7 +151,9 @@ void Simulator::runGroup(const Extent &Group) {
   IsRunning = true;
 
   // Constants are never overwritten, so cells are set up only once.
-  while (Cells.size() < (HasCollectives ? Count : 1) * Each)
+  size_t AllCells = (HasCollectives ? Count : 1) * Each;
+  Cells.reserve(AllCells);
+  while (Cells.size() < AllCells)
     append_range(Cells, Compiled.Initial);
   std::vector<Item> Members(Count);
   // Work-items that do not meet are much alike, so of slow ones a few will do.
@@ -204,6 +212,25 @@ void Simulator::runGroup(const Extent &Group) {
       addFault({FaultKind::UnfinishedCopy, Copy.Side->At}, Members.front());
 }
 
+SmallVector<Extent> Simulator::groupsAtEnds() const {
+  const Launch &Run = Now.Run;
+  Extent Last = {Run.groups(0) - 1, Run.groups(1) - 1, Run.groups(2) - 1};
+  SmallVector<Extent> Chosen;
+  for (Plan::Groups End : {Plan::Groups::First, Plan::Groups::Last}) {
+    if (Planned.Among != End && Planned.Among != Plan::Groups::BothEnds)
+      continue;
+    Extent Corner = End == Plan::Groups::Last ? Last : Extent{0, 0, 0};
+    Chosen.push_back(Corner);
+    for (unsigned Dimension : seq(3U))
+      if (Watched.SpansGroups && Last[Dimension])
+        Chosen.emplace_back(Corner)[Dimension] =
+            Corner[Dimension] ? Corner[Dimension] - 1 : 1;
+  }
+  sort(Chosen);
+  Chosen.erase(unique(Chosen), Chosen.end());
+  return Chosen;
+}
+
 /// Faults show at the edges of a range and between neighbours, so of many
 /// groups only the outermost are run.
 SmallVector<Extent> Simulator::groupsToRun() const {
@@ -215,6 +242,9 @@ SmallVector<Extent> Simulator::groupsToRun() const {
       Chosen.insert(nearestGroup(Run, Met.Group));
     return Chosen.takeVector();
   }
+  // A group may wait for all those before it.
+  if (Planned.Among != Plan::Groups::AllEdges && !Needed.hasHandshakes())
+    return groupsAtEnds();
   // A stated range is run in few launches, so more of it can be afforded.
   bool IsStated = Model.Kernel.Facts.GlobalSize.has_value();
   uint64_t SmallRange = IsStated && Run.Dimensions > 1 ? 8192 : 512;
@@ -272,6 +302,7 @@ void Simulator::startTrial(const Launch &Run, const Plan &Wanted) {
   if (Wanted.Runs == Plan::Items::Sample)
     Now.Margins.resize(Compiled.probeCount());
   Now.Located = Now.Unlocated = BitVector(Model.Memory.all().size());
+  Now.IsThinned = Wanted.Among != Plan::Groups::AllEdges;
   Planned = Wanted;
   Started = Taken;
   Limit = Taken + Wanted.MostSteps;
@@ -286,6 +317,7 @@ void Simulator::startTrial(const Launch &Run, const Plan &Wanted) {
   for (const Value *Test : Run.FreeTests)
     IsFree[Compiled.probeOf(*Test)] = true;
   Storage.reset(Run);
+  FaultIndices.clear();
   Races.reset();
   Published.reset();
   Contended.clear();

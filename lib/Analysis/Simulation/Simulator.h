@@ -18,7 +18,12 @@ struct Plan {
     Witnesses,
   };
 
+  /// For Items::All. Where groups affect each other, an end of the range comes
+  /// with its neighbours.
+  enum class Groups : uint8_t { AllEdges, First, Last, BothEnds };
+
   Items Runs = Items::All;
+  Groups Among = Groups::AllEdges;
   /// The trial ends once each of these, or a race of the same gap, is seen.
   llvm::ArrayRef<const Fault *> Sought;
   /// Whether a fault that is seen counts for that; null if all do.
@@ -97,6 +102,7 @@ private:
   using Party = llvm::ArrayRef<Item *>;
 
   void startTrial(const Launch &Run, const Plan &Wanted);
+  llvm::SmallVector<Extent> groupsAtEnds() const;
   llvm::SmallVector<Extent> groupsToRun() const;
   llvm::SmallVector<uint32_t> itemsToRun(const Extent &Group,
                                          const Extent &Size) const;
@@ -148,6 +154,7 @@ private:
   void reportRace(const Touch &Later, const Item &Running, Place At,
                   const Collision &Hit);
 
+  Fault *findFault(const FaultKey &Key);
   /// Null if it has been recorded, and this occurrence is no worse.
   Fault *addFault(FaultKey Key, const Item &Running, bool IsHarmless = false);
   void crossOff(const Fault &Seen);
@@ -191,6 +198,8 @@ private:
 
   // The state of one trial.
   Trial Now;
+  /// Places in Now.Faults; see FaultKey::identity.
+  llvm::DenseMap<FaultKey::Identity, uint32_t> FaultIndices;
   Plan Planned;
   uint64_t Started = 0, Limit = 0;
   /// No loop is cut short before this pass.

@@ -19,8 +19,11 @@ void Slice::needBlock(Block Member) {
 
 /// An access is run for its address alone until its data is asked for.
 void Slice::needRun(const Instruction &Step) {
-  if (!Run.insert(&Step).second)
-    return;
+  if (Run.try_emplace(&Step, false).second)
+    needToReach(Step);
+}
+
+void Slice::needToReach(const Instruction &Step) {
   needBlock(Step.getParent());
   for (const Access &Made : Model.Memory.madeBy(Step))
     for (const Value *Part : Made.addressParts())
@@ -41,9 +44,11 @@ void Slice::needContents(const MemoryObject &Object) {
 }
 
 void Slice::expand(const Instruction &Step) {
-  if (!Data.insert(&Step).second)
+  auto [Entry, IsNew] = Run.try_emplace(&Step, false);
+  if (std::exchange(Entry->second, true))
     return;
-  needRun(Step);
+  if (IsNew)
+    needToReach(Step);
   for (const Value *Operand : Step.operand_values())
     needValue(Operand);
   if (const auto *Phi = dyn_cast<PHINode>(&Step)) {
@@ -110,7 +115,7 @@ Slice::Slice(const KernelModel &Model, const Watch &Watched)
       if (const auto *Step = dyn_cast<Instruction>(Next))
         expand(*Step);
       else
-        Run.insert(Next);
+        Run.try_emplace(Next, false);
     }
   };
   addRoots(Watched);

@@ -19,11 +19,12 @@ public:
   }
   /// Whether the value that an access moves matters, besides its address.
   bool needsData(const llvm::Instruction &Step) const {
-    return Data.contains(&Step);
+    return Run.lookup(&Step);
   }
   bool needsContents(const MemoryObject &Object) const {
     return Contents.test(Object.Id);
   }
+  size_t size() const { return Run.size(); }
   bool readsInput() const { return ReadsInput; }
   /// Whether atomics may order the accesses that are watched.
   bool hasHandshakes() const { return Handshakes; }
@@ -31,14 +32,15 @@ public:
 private:
   void needValue(const llvm::Value *Computed);
   void needRun(const llvm::Instruction &Step);
+  void needToReach(const llvm::Instruction &Step);
   void needBlock(Block Member);
   void needContents(const MemoryObject &Object);
   void addRoots(const Watch &Watched);
   void expand(const llvm::Instruction &Step);
 
   const KernelModel &Model;
-  llvm::DenseSet<const llvm::Value *> Run;
-  llvm::DenseSet<const llvm::Instruction *> Data;
+  /// With whether its data is needed.
+  llvm::DenseMap<const llvm::Value *, bool> Run;
   llvm::DenseSet<Block> Blocks;
   llvm::BitVector Contents;
   std::vector<const llvm::Value *> Pending;

@@ -79,11 +79,14 @@ struct FaultKey {
   bool involves(const llvm::Instruction &Step) const {
     return At == &Step || Other == &Step;
   }
+  using Identity = std::tuple<FaultKind, const void *, const void *>;
   /// The two accesses of a race may meet in either order.
+  Identity identity() const {
+    return isRace() && std::less()(Other, At) ? Identity(Kind, Other, At)
+                                              : Identity(Kind, At, Other);
+  }
   bool operator==(const FaultKey &Key) const {
-    return Kind == Key.Kind &&
-           ((At == Key.At && Other == Key.Other) ||
-            (isRace() && At == Key.Other && Other == Key.At));
+    return identity() == Key.identity();
   }
 };
 
@@ -166,6 +169,8 @@ struct Margin {
 
 /// One simulated launch.
 struct Trial {
+  static constexpr size_t MostFaults = 128;
+
   Launch Run;
   /// The first occurrence of each.
   std::vector<Fault> Faults;
@@ -188,20 +193,17 @@ struct Trial {
   /// It ended at the faults that were sought, or in a loop too long to follow,
   /// so the lack of another fault means nothing.
   bool IsInconclusive = false;
-  /// Its work-items were so slow that only some were run.
+  /// Only some of its work-items were run, to save time.
   bool IsThinned = false;
   /// False if the launch breaks an assumption.
   bool IsAllowed = true;
   /// At any collective, watched or not.
   bool HasDiverged = false;
 
-  Fault *find(const FaultKey &Key) {
+  const Fault *find(const FaultKey &Key) const {
     auto Found = llvm::find_if(
         Faults, [&](const Fault &Seen) { return Seen.Key == Key; });
     return Found == Faults.end() ? nullptr : &*Found;
-  }
-  const Fault *find(const FaultKey &Key) const {
-    return const_cast<Trial *>(this)->find(Key);
   }
 };
 

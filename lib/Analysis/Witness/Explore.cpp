@@ -11,27 +11,58 @@ static constexpr uint64_t ThinExplorationBudget = 1'500'000;
 static constexpr unsigned MostSteeredTrials = 48;
 static constexpr unsigned MostRandomTrials = 200;
 
-/// One that IsOwed stands in for launches that were excused, and is run even if
-/// those have spent the budget.
-bool Search::explore(const Launch &Wanted, bool IsOwed, uint64_t MostSteps) {
-  uint64_t Budget =
-      Machine.areItemsApart() ? ThinExplorationBudget : ExplorationBudget;
-  Launch Run = Steer.conforming(Wanted);
-  if (Explored.contains(Run))
-    return false;
-  if ((ExploredSteps > Budget && !IsOwed) ||
-      Machine.stepsTaken() > TotalBudget) {
+uint64_t Search::explorationBudget() const {
+  return Machine.areItemsApart() ? ThinExplorationBudget : ExplorationBudget;
+}
+
+/// A launch that IsOwed stands in for launches that were excused, and is run
+/// even if those have spent the budget.
+bool Search::mayExplore(bool IsOwed) {
+  if ((ExploredSteps > Budgets * explorationBudget() && !IsOwed) ||
+      Machine.stepsTaken() > TotalBudget || IsCalledOff) {
     Examined.noteSpentBudget();
     IsSpent = true;
     return false;
   }
-  Explored.insert(Run);
-  Trial Outcome = simulate(Run, {.MostSteps = std::min(MostSteps, Budget / 2)});
+  return true;
+}
+
+bool Search::addToPool(Trial Outcome) {
   ExploredSteps += Outcome.Steps;
   if (!Outcome.IsAllowed)
     return false;
+  IsCalledOff |= Surveyor && !Surveyor(Outcome);
   Pool.push_back(std::move(Outcome));
   return true;
+}
+
+bool Search::explore(const Launch &Wanted, bool IsOwed, uint64_t MostSteps) {
+  Launch Run = Steer.conforming(Wanted);
+  if (Explored.contains(Run) || !mayExplore(IsOwed))
+    return false;
+  Explored.insert(Run);
+  return addToPool(simulate(
+      Run, {.MostSteps = std::min(MostSteps, explorationBudget() / 2)}));
+}
+
+/// Other data does much the same to every group, so a few groups will do until
+/// something fails. Failures and their excuses are compared on whole launches.
+void Search::exploreData(const Launch &Run, Plan::Groups Among,
+                         uint64_t MostSteps) {
+  if (Result.Faults.empty() && Senseless.empty() &&
+      !Model.Kernel.Facts.GlobalSize) {
+    if (Explored.contains(Run) || !PartlyExplored.insert(Run).second ||
+        !mayExplore(/*IsOwed=*/false))
+      return;
+    Trial Outcome = simulate(
+        Run, {.Among = Among,
+              .MostSteps = std::min(MostSteps, explorationBudget() / 2)});
+    if (Surveyor || all_of(Outcome.Faults, std::mem_fn(&Fault::IsHarmless))) {
+      addToPool(std::move(Outcome));
+      return;
+    }
+  }
+  explore(Run, /*IsOwed=*/false, MostSteps);
 }
 
 static size_t breadthOf(const Trial &Tried) {
@@ -120,16 +151,22 @@ void Search::varyData() {
   if (!Fullest)
     return;
   SmallVector<const Trial *, 2> Bases = {Fullest};
-  if (!Machine.areItemsApart() ||
-      Sensible.front()->Run.Inputs != Fullest->Run.Inputs)
+  if (Machine.areItemsApart()
+          ? Sensible.front()->Run.Inputs != Fullest->Run.Inputs
+          : Sensible.front() != Fullest)
     Bases.push_back(Sensible.front());
-  for (const Trial *Base : Bases) {
-    for (DataPattern Pattern : AllPatterns) {
+  // Data that makes loops far longer shows little more.
+  auto StepsBeside = [](const Trial &Base) { return 100'000 + 3 * Base.Steps; };
+  for (auto [Turn, Base] : enumerate(Bases)) {
+    for (auto [Index, Pattern] : enumerate(AllPatterns)) {
       Launch Run = Base->Run;
       Run.Data = Pattern;
-      // Data that makes loops far longer shows little more.
+      // Each pattern gets to both ends of a range.
+      Plan::Groups Among =
+          (Turn + Index) % 2 ? Plan::Groups::Last : Plan::Groups::First;
       if (Needed.readsInput())
-        explore(Run, /*IsOwed=*/false, 100'000 + 3 * Base->Steps);
+        exploreData(Run, Bases.size() == 1 ? Plan::Groups::BothEnds : Among,
+                    StepsBeside(*Base));
     }
   }
   judgeNewTrials();
@@ -152,15 +189,14 @@ void Search::varyData() {
   }
 }
 
-SearchResult Search::run(ArrayRef<Witness> Promising) {
-  for (const Witness &Known : Promising)
-    explore(Known.Run);
-  for (const Launch &Run : Space.starters())
+void Search::exploreAll() {
+  std::vector<Launch> Starters = Space.starters();
+  for (const Launch &Run : Starters)
     explore(Run);
   // The kernel's assumptions may rule out every likely launch.
   for (unsigned Seed = 0; Pool.size() < 4 && Seed < MostRandomTrials; ++Seed)
     if (Pool.size() < Explored.size())
-      explore(Space.mutated(Space.starters().front(), Seed));
+      explore(Space.mutated(Starters.front(), Seed));
   judgeNewTrials();
   steerControl();
   varyData();
@@ -169,14 +205,28 @@ SearchResult Search::run(ArrayRef<Witness> Promising) {
 
   for (const Trial &Tried : Pool)
     Examined.add(Tried);
+  Result.Launches = Pool.size();
+  if (const Trial *Fullest = fullestTrial())
+    Result.LikeliestGroup = Fullest->Run.Local;
+}
+
+SearchResult Search::run(ArrayRef<Witness> Promising) {
+  for (const Witness &Known : Promising)
+    explore(Known.Run);
+  exploreAll();
   for (const Trial &Unjudged : drop_begin(Pool, Judged))
     for (const Fault &Seen : Unjudged.Faults)
       Result.Open.push_back(
           {Seen.Key.Kind, OpenSuspect::Cause::Budget, Seen.Key.At});
-  append_range(Result.Open, Examined.openSuspects());
-  Result.Launches = Pool.size();
-  if (const Trial *Fullest = fullestTrial())
-    Result.LikeliestGroup = Fullest->Run.Local;
+  append_range(Result.Open, Examined.openSuspects(Watched));
+  return std::move(Result);
+}
+
+SearchResult Search::survey(size_t Parts,
+                            function_ref<bool(const Trial &)> GoesOn) {
+  Surveyor = GoesOn;
+  Budgets = Parts;
+  exploreAll();
   return std::move(Result);
 }
 

@@ -245,7 +245,7 @@ bool Search::judge(const Trial &Accused) {
 
 void Search::judgeNewTrials() {
   for (; Judged < std::min(Pool.size(), MostJudged); ++Judged) {
-    if (!judge(Pool[Judged])) {
+    if (!Surveyor && !judge(Pool[Judged])) {
       Senseless.insert(&Pool[Judged]);
       continue;
     }

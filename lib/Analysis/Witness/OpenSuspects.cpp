@@ -46,7 +46,7 @@ std::optional<OpenSuspect> Examination::judge(FaultKind Kind,
   return OpenSuspect{Kind, WasCutShort ? Cause::Budget : Cause::Unreached, &At};
 }
 
-std::vector<OpenSuspect> Examination::openSuspects() const {
+std::vector<OpenSuspect> Examination::openSuspects(const Watch &Watched) const {
   std::vector<OpenSuspect> Open;
   auto Judge = [&](FaultKind Kind, const Instruction &At, const Access *Made) {
     if (std::optional<OpenSuspect> Found = judge(Kind, At, Made))

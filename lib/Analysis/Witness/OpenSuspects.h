@@ -29,16 +29,15 @@ struct OpenSuspect {
 /// test. It takes a trial that runs to its end, and knows the address there.
 class Examination {
 public:
-  Examination(const KernelModel &Model, const Watch &Watched,
-              const Code &Compiled)
-      : Model(Model), Watched(Watched), Compiled(Compiled),
-        Reached(Compiled.probeCount()), Located(Model.Memory.all().size()) {}
+  Examination(const KernelModel &Model, const Code &Compiled)
+      : Model(Model), Compiled(Compiled), Reached(Compiled.probeCount()),
+        Located(Model.Memory.all().size()) {}
 
   void add(const Trial &Allowed);
   /// A launch was not tried, for want of steps.
   void noteSpentBudget() { WasCutShort = true; }
 
-  std::vector<OpenSuspect> openSuspects() const;
+  std::vector<OpenSuspect> openSuspects(const Watch &Watched) const;
 
 private:
   /// Made is null unless At is an access.
@@ -46,7 +45,6 @@ private:
                                    const Access *Made) const;
 
   const KernelModel &Model;
-  const Watch &Watched;
   const Code &Compiled;
   /// In complete trials: by probe, and by Access::Id.
   llvm::BitVector Reached, Located;

@@ -27,7 +27,7 @@ struct SearchResult {
   std::vector<Witness> Faults;
   std::vector<Excuse> Excused;
   std::vector<OpenSuspect> Open;
-  /// The launches that were run in full.
+  /// The launches that were run, and not only sampled.
   unsigned Launches = 0;
   /// Of the sensible launch that exercises most.
   std::optional<Extent> LikeliestGroup;

@@ -15,9 +15,10 @@ class Search {
 public:
   Search(const KernelModel &Model, const Watch &Watched,
          std::optional<Extent> KnownGroup)
-      : Model(Model), Needed(Model, Watched), Space(Model, Needed),
+      : Model(Model), Watched(Watched), Needed(Model, Watched),
+        Space(Model, Needed),
         Machine(Model, Watched, Needed, Space.inputs(), Space.constants()),
-        Steer(Model, Space, Machine), Examined(Model, Watched, Machine.code()),
+        Steer(Model, Space, Machine), Examined(Model, Machine.code()),
         MayReshape(!KnownGroup), Covered(Machine.code().probeCount()) {
     if (KnownGroup)
       Space.prefer(*KnownGroup);
@@ -25,6 +26,16 @@ public:
 
   /// Promising launches are tried first.
   SearchResult run(llvm::ArrayRef<Witness> Promising = {});
+
+  /// Explores as run does, but judges nothing. GoesOn sees each trial, and may
+  /// end the search. It has the steps of that many searches. The result has no
+  /// faults and no open suspects.
+  SearchResult survey(size_t Parts,
+                      llvm::function_ref<bool(const Trial &)> GoesOn);
+  /// Follows survey. Those of the suspects that it has not put to the test.
+  std::vector<OpenSuspect> openAmong(const Watch &Suspects) const {
+    return Examined.openSuspects(Suspects);
+  }
 
   /// Needs values to be tracked. Whether the order of the two accesses of a
   /// race makes any difference.
@@ -44,6 +55,11 @@ private:
   Trial simulate(const Launch &Run, Plan Wanted = {});
   bool explore(const Launch &Wanted, bool IsOwed = false,
                uint64_t MostSteps = Plan().MostSteps);
+  void exploreData(const Launch &Run, Plan::Groups Among, uint64_t MostSteps);
+  bool mayExplore(bool IsOwed);
+  uint64_t explorationBudget() const;
+  bool addToPool(Trial Outcome);
+  void exploreAll();
   const Trial *sensibleTrialAt(uint32_t Probe) const;
   const Trial *fullestTrial() const;
   void steerControl();
@@ -71,13 +87,20 @@ private:
   void noteExcuse(Excuse Found);
 
   const KernelModel &Model;
+  const Watch &Watched;
   Slice Needed;
   LaunchSpace Space;
   Simulator Machine;
   Steering Steer;
   Examination Examined;
   bool MayReshape;
+  /// Null unless this is a survey.
+  llvm::function_ref<bool(const Trial &)> Surveyor;
+  size_t Budgets = 1;
+  bool IsCalledOff = false;
   std::set<Launch> Explored;
+  /// Those that were run in a few of their groups only.
+  std::set<Launch> PartlyExplored;
   uint64_t ExploredSteps = 0;
   bool IsSpent = false;
   /// Allowed launches; each is judged in turn, and may excuse the others.

@@ -1,7 +1,7 @@
 #include "Analysis/Witness/Suspects.h"
+#include "Analysis/Kernel/NeverSet.h"
 #include "Analysis/Policy/CallersData.h"
 #include "Analysis/Policy/CallersOperands.h"
-#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/PatternMatch.h"
 
@@ -127,8 +127,7 @@ Watch findSuspects(const KernelModel &Model, Part Wanted) {
         Object.isShared() && whyRaceFree(Model, Object).empty();
     Suspects.UnsetReads[Object.Id] = mayBeReadUnset(Model, Object);
   }
-  Suspects.TracksValues = Wanted == Part::Private &&
-                          any_of(instructions(Model.Kernel.Body), isUnsetValue);
+  Suspects.TracksValues = Wanted == Part::Private && mayUseUnsetVariable(Model);
   return Suspects;
 }
 
