@@ -122,7 +122,12 @@ void ExcuseTerms::requireAccess(const Access &Made, uint8_t Breadth) {
 /// test of its own may go with the first by convention.
 void ExcuseTerms::requireDefinitions(const Instruction &Unset,
                                      const Instruction &Effect) {
-  for (const User *By : Unset.users()) {
+  // A vector stays partly unset while its other lanes are set.
+  SmallVector<const User *> Users(Unset.users());
+  while (!Users.empty()) {
+    const User *By = Users.pop_back_val();
+    if (isa<InsertElementInst>(By))
+      append_range(Users, By->users());
     const auto *Phi = dyn_cast<PHINode>(By);
     if (!Phi || !Model.Flow.PostDominators.dominates(Effect.getParent(),
                                                      Phi->getParent()))
@@ -379,12 +384,19 @@ Objection ExcuseTerms::objectionToShape(const Trial &Other) const {
     return Model.Data.on(*Model.Memory.madeBy(*Read).front().Pointer) ==
            Spread::Item;
   };
+  // A trial that ran out of steps may not have got to its other arrays.
+  auto IsFilledInFailing = [&](const Instruction *Read) {
+    return !Failing.UnfilledReads.contains(Read) &&
+           (Failing.IsComplete ||
+            is_contained(Model.Memory.madeBy(*Read).front().Objects,
+                         Seen.Object));
+  };
   // A group too small to fill a local array is no sensible choice, unless the
   // larger one is an odd size itself. And a read that finds nothing written
   // does not exercise a race.
   for (const Instruction *Read : Other.UnfilledReads)
-    if (Key.Kind != FaultKind::UnsetRead &&
-        !Failing.UnfilledReads.contains(Read) && !IsPickedByData(Read) &&
+    if (Key.Kind != FaultKind::UnsetRead && IsFilledInFailing(Read) &&
+        !IsPickedByData(Read) &&
         ((volume(Other.Run.Local) < volume(Failing.Run.Local) &&
           isPowerOf2_64(volume(Failing.Run.Local))) ||
          (Key.isRace() && is_contained({Key.At, Key.Other}, Read))))

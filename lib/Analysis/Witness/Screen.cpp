@@ -62,8 +62,10 @@ std::map<Part, SearchResult> screen(const KernelModel &Model,
                                     std::optional<Extent> KnownGroup) {
   SuspectsByPart Clean = Parts;
   auto StrikeOff = [&](const Trial &Tried) {
-    // Either hides the faults of other parts.
-    if (Tried.HasDiverged || Tried.Faults.size() >= Trial::MostFaults)
+    // Each of these may hide the faults of other parts. A branch on an unset
+    // value is stepped over.
+    if (Tried.HasDiverged || Tried.Faults.size() >= Trial::MostFaults ||
+        any_of(Tried.Faults, [](const Fault &Seen) { return Seen.Effect; }))
       Clean.clear();
     for (const Fault &Seen : Tried.Faults)
       // An unset variable that has had no effect leaves nothing to judge.
