@@ -109,12 +109,15 @@ class Bench:
         print(f"| {own:.1f} s | {bare:.1f} s | {own / bare:.2f} |")
 
     def compile(self) -> None:
-        """Clang links the same bitcode, and stops where clcheck does: at PTX or a code object."""
+        """Clang links the same bitcode, and stops where clcheck does.
+
+        For sm_90 that is the optimised IR: Clang cannot make PTX of libclc's exp and images.
+        """
         project = corpus.unpacked(self.folder, "darktable")
         cache = (self.folder.parent / "CMakeCache.txt").read_text()
         folders = dict(re.findall(r"^CLCHECK_(LIBCLC|ROCM)_DIR:\w+=(.*)", cache, re.MULTILINE))
         machines = {
-            "sm_90": ["--target=nvptx64-nvidia-nvcl", "-march=sm_90", "-S"],
+            "sm_90": ["--target=nvptx64-nvidia-nvcl", "-march=sm_90", "-S", "-emit-llvm"],
             "gfx1100": ["--target=amdgcn-amd-amdhsa", "-mcpu=gfx1100", "-c"],
         }
         libraries = {
@@ -129,6 +132,8 @@ class Bench:
             for library in libraries[target]:
                 clang += ["-Xclang", "-mlink-builtin-bitcode", "-Xclang", library]
             build: Command = [self.clcheck, "compile", "--no-cache", "-j1", "--fail-on=error"]
+            if "-emit-llvm" in machine:
+                build = [*build, "--emit=llvm"]
             own = theirs = 0.0
             for _, _, *command in commands_in(project):
                 own += seconds([*build, f"--target={target}", "-o", output, *command], project, [0])

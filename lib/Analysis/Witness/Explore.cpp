@@ -29,6 +29,9 @@ bool Search::mayExplore(bool IsOwed) {
 
 bool Search::addToPool(Trial Outcome) {
   ExploredSteps += Outcome.Steps;
+  // The searches that a survey stands for would each spend their steps alike.
+  if (Outcome.Steps >= Plan().MostSteps)
+    Budgets = 1;
   if (!Outcome.IsAllowed)
     return false;
   IsCalledOff |= Surveyor && !Surveyor(Outcome);

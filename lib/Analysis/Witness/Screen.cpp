@@ -61,7 +61,9 @@ std::map<Part, SearchResult> screen(const KernelModel &Model,
                                     const SuspectsByPart &Parts,
                                     std::optional<Extent> KnownGroup) {
   SuspectsByPart Clean = Parts;
+  bool HasEndlessTrial = false;
   auto StrikeOff = [&](const Trial &Tried) {
+    HasEndlessTrial |= Tried.IsInconclusive || Tried.Steps >= Plan().MostSteps;
     // Each of these may hide the faults of other parts. A branch on an unset
     // value is stepped over.
     if (Tried.HasDiverged || Tried.Faults.size() >= Trial::MostFaults ||
@@ -91,7 +93,7 @@ std::map<Part, SearchResult> screen(const KernelModel &Model,
   };
   // A search of its own is leaner, and may get to its end. That is of use only
   // if nothing else leaves the kernel partly analysed.
-  if (Model.Memory.opaqueCalls().empty() &&
+  if (!HasEndlessTrial && Model.Memory.opaqueCalls().empty() &&
       none_of(make_second_range(Settled), [&](const SearchResult &Done) {
         return Has(Done, OpenSuspect::Cause::UnknownCondition) ||
                Has(Done, OpenSuspect::Cause::UnknownAddress);
