@@ -33,8 +33,11 @@ clcheck_library(clcheck-ast "${ast_headers}"
   Frontend/*.cpp Frontend/Strings/*.cpp Analysis/Host/*.cpp Analysis/Host/Execution/*.cpp
   Analysis/Source/*.cpp Init/*.cpp Lint/*.cpp Offline/Frontend/*.cpp Session/*.cpp Server/*.cpp
   Server/Clang/*.cpp)
-set_source_files_properties(Analysis/Host/InfoTypes.cpp PROPERTIES
-  INCLUDE_DIRECTORIES ${CLCHECK_OPENCL_INCLUDE_DIR})
+# Named as a system folder, /usr/include would come before the C++ library's.
+if(NOT CLCHECK_OPENCL_INCLUDE_DIR IN_LIST CMAKE_CXX_IMPLICIT_INCLUDE_DIRECTORIES)
+  set_source_files_properties(Analysis/Host/InfoTypes.cpp PROPERTIES
+    INCLUDE_DIRECTORIES ${CLCHECK_OPENCL_INCLUDE_DIR})
+endif()
 target_link_libraries(clcheck-base PUBLIC clcheck::clang PRIVATE clcheck::z3)
 target_link_libraries(clcheck-ir PUBLIC clcheck-base)
 target_link_libraries(clcheck-ast PUBLIC clcheck-ir)

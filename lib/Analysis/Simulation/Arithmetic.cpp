@@ -1,5 +1,6 @@
 #include "Analysis/Simulation/Arithmetic.h"
 #include "Frontend/IR/Builtins.h"
+#include "llvm/ADT/APInt.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/IR/Instructions.h"
 #include <cmath>

@@ -43,6 +43,7 @@ std::optional<Value> Interpreter::constructBinding(const Invocation &Call) {
   StringRef Class = Call.className();
   Value Null = Value::of(Numbers.integer(0));
   std::vector<Value> Given;
+  Given.reserve(Call.writtenCount());
   for (size_t Index = 0; Index < Call.writtenCount(); ++Index)
     Given.push_back(argument(Call, Index));
   if (cast<CXXConstructorDecl>(Call.Callee)->isCopyOrMoveConstructor())

@@ -122,7 +122,7 @@ private:
   // Memory.cpp
   const Region &makeRegion(Region::Kind Is, Contents Held = {});
   Value temporary(clang::QualType Type);
-  Value addressOf(const clang::VarDecl &Variable);
+  Value addressOf(const clang::VarDecl &Named);
   void defineGlobal(const clang::VarDecl &Variable, const Region &Place);
   bool isNeverChanged(const clang::VarDecl &Variable) const;
   /// Where a pointer leads, which for an unknown one is a new region.

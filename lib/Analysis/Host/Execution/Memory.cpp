@@ -163,9 +163,11 @@ Value Interpreter::load(const Value &Address, QualType Type) {
   uint64_t Bytes = sizeOf(Type);
   auto Found =
       Held.Cells.lower_bound(Address.Offset.value_or(0) + int64_t(Bytes));
-  bool Overlaps =
-      Address.Offset && Found != Held.Cells.begin() &&
-      (--Found)->first + int64_t(Found->second.Bytes) > *Address.Offset;
+  bool HasEarlier = Found != Held.Cells.begin();
+  if (HasEarlier)
+    --Found;
+  bool Overlaps = Address.Offset && HasEarlier &&
+                  Found->first + int64_t(Found->second.Bytes) > *Address.Offset;
   bool IsExact = Overlaps && Found->first == Address.Offset &&
                  Found->second.Bytes == Bytes &&
                  Found->second.IsReal == Type->isRealFloatingType();
