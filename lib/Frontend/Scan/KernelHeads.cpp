@@ -77,8 +77,8 @@ bool mayDefineKernel(StringRef Text) {
       any_of(Generators, [&](StringRef Name) { return Text.contains(Name); }))
     return true;
   constexpr StringLiteral Word = "kernel";
-  // Space, "\n", and what ends one literal and begins the next.
-  constexpr StringLiteral Between = " \t\r\n\\nrt\"',+<R()";
+  // Spaces, "\n", and what ends one literal and begins the next.
+  constexpr StringLiteral Between = " \t\r\n\\nrt\"',+<R()\xC2\xA0";
   auto IsInName = [](char Next) { return isAlnum(Next) || Next == '_'; };
   for (size_t At = Text.find(Word); At != StringRef::npos;
        At = Text.find(Word, At + 1)) {

@@ -27,11 +27,13 @@ std::vector<RawToken> rawTokens(StringRef Text) {
        Raw.LexFromRawLexer(Next)) {
     if (Next.isAtStartOfLine())
       IsInDirective = Next.is(tok::hash);
-    Tokens.push_back(
-        {{Raw.getBufferLocation() - Next.getLength(), Next.getLength()},
-         kindOf(Next),
-         IsInDirective && Next.isAtStartOfLine(),
-         IsInDirective});
+    StringRef Spelled(Raw.getBufferLocation() - Next.getLength(),
+                      Next.getLength());
+    // Code from a web page has no-break spaces, which only a raw lexer keeps.
+    if (Spelled == "\xC2\xA0")
+      continue;
+    Tokens.push_back({Spelled, kindOf(Next),
+                      IsInDirective && Next.isAtStartOfLine(), IsInDirective});
   }
   return Tokens;
 }
