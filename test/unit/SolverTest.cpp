@@ -1,6 +1,7 @@
 #include "Solver/Solver.h"
 #include "Solver/Elimination.h"
 #include "llvm/ADT/Sequence.h"
+#include <dlfcn.h>
 #include <gtest/gtest.h>
 #include <random>
 
@@ -10,6 +11,12 @@ namespace {
 
 class Arithmetic : public testing::Test {
 protected:
+  /// LLVM would unload Z3 at exit, and its globals would then look like leaks.
+  static void SetUpTestSuite() {
+    ASSERT_TRUE(
+        dlopen(Solver::libraryPath().c_str(), RTLD_LAZY | RTLD_NODELETE));
+  }
+
   Polynomial variable(const char *Name, int64_t Low, int64_t High,
                       bool IsParameter = false) {
     return Terms.unknown({.Name = Name,
