@@ -121,8 +121,10 @@ loadCompileCommands(StringRef Path, Side Wanted,
   if (!Text)
     return Text.takeError();
   std::vector<CompileCommand> Commands;
-  // The database of a large C++ project takes long to parse.
+  // The database of a large C++ project takes long to parse. One that was cut
+  // short may have lost its kernels, and is an error.
   if (Wanted == Side::Kernels && Text->size() > (1 << 16) &&
+      StringRef(*Text).rtrim().ends_with("]") &&
       none_of(std::array{"cl\"", "CL\"", "cl ", "clcpp"},
               [&](StringRef Sign) { return StringRef(*Text).contains(Sign); }))
     return Commands;
