@@ -12,8 +12,10 @@
 #include "Server/Transport.h"
 #include "Session/Baseline.h"
 #include "Session/Suppressions.h"
+#include "Solver/Solver.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
+#include <dlfcn.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -136,7 +138,10 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t *Bytes, size_t Size) {
       {"protocol", fuzzProtocol},
       {"settings", fuzzSettings}};
   static const auto Chosen = Parsers.lookup(getenv("CLCHECK_FUZZ"));
-  require(Chosen != nullptr);
+  // LLVM would unload Z3 at exit, and its globals would then look like leaks.
+  static const void *Z3 =
+      dlopen(Solver::libraryPath().c_str(), RTLD_LAZY | RTLD_NODELETE);
+  require(Chosen && Z3);
   Chosen({reinterpret_cast<const char *>(Bytes), Size});
   return 0;
 }
