@@ -240,8 +240,11 @@ std::vector<Gap> KernelFacts::gaps() const {
 std::vector<Note> KernelFacts::reasons() {
   std::vector<Note> Found;
   for (FaultKind Kind : Asked)
-    for (Part Next : partsWith(Kind))
-      append_range(Found, explainSuspects(Model, Kind, Next, searched(Next)));
+    for (Part Next : partsWith(Kind)) {
+      const SearchResult &Done = searched(Next);
+      append_range(Found,
+                   explainSuspects(Model, Kind, Next, Suspects.at(Next), Done));
+    }
   return Found;
 }
 

@@ -61,9 +61,9 @@ namespace {
 class Explainer {
 public:
   Explainer(const KernelModel &Model, FaultKind Kind, Part Wanted,
-            const SearchResult &Done)
+            const Watch &Watched, const SearchResult &Done)
       : Model(Model), Words(Model), Kind(Kind), Wanted(Wanted), Done(Done),
-        Watched(findSuspects(Model, Wanted)) {}
+        Watched(Watched) {}
 
   std::vector<Note> run();
 
@@ -92,7 +92,7 @@ private:
   FaultKind Kind;
   Part Wanted;
   const SearchResult &Done;
-  Watch Watched;
+  const Watch &Watched;
   std::vector<Note> Said;
 };
 
@@ -191,8 +191,9 @@ std::vector<Note> Explainer::run() {
 }
 
 std::vector<Note> explainSuspects(const KernelModel &Model, FaultKind Kind,
-                                  Part Wanted, const SearchResult &Done) {
-  return Explainer(Model, Kind, Wanted, Done).run();
+                                  Part Wanted, const Watch &Watched,
+                                  const SearchResult &Done) {
+  return Explainer(Model, Kind, Wanted, Watched, Done).run();
 }
 
 } // namespace clcheck

@@ -11,7 +11,8 @@ Note whyOpen(const OpenSuspect &Open, const Narrator &Words);
 
 /// What became of each suspect of one kind in one part, unless it is a fault.
 std::vector<Note> explainSuspects(const KernelModel &Model, FaultKind Kind,
-                                  Part Wanted, const SearchResult &Done);
+                                  Part Wanted, const Watch &Watched,
+                                  const SearchResult &Done);
 
 } // namespace clcheck
 

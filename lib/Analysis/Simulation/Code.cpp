@@ -413,7 +413,7 @@ Code::Code(const KernelModel &Model, const Watch &Watched, const Slice &Needed,
                        .Result = allocate(*Chosen.Passed) + Chosen.Lane,
                        .First = static_cast<uint32_t>(Index)});
   for (Block Member : Model.Flow.blocks()) {
-    if (!Edges.empty() && !Steps.empty() && plainJumpAt(Steps.size() - 1) &&
+    if (!Steps.empty() && plainJumpAt(Steps.size() - 1) &&
         Targets.back() == Member)
       Steps.pop_back();
     Starts[Member] = Steps.size();

@@ -296,7 +296,7 @@ void Simulator::execute(Item &Running) {
       if (A.IsUnknown || B.IsUnknown)
         return executeLanes(At, Running);
       Own[At.Result] = {Operation(A.Bits, B.Bits) &
-                        UINT64_MAX >> (64 - At.Operation.Width)};
+                        maskTrailingOnes<uint64_t>(At.Operation.Width)};
     };
     switch (At.Is) {
     case Kind::Add:

@@ -111,7 +111,6 @@ Cell SimulatedMemory::load(Place From, const Type &Scalar, unsigned Size) {
     return Cell::unknown(mixBits(Object.Id, From.Offset));
   if (Object.Is == MemoryObject::Kind::Table)
     return loadFromTable(From, Size);
-  Cell Result;
   // Most loads find all their bytes known, and in one page.
   if (size_t First = From.Offset & (PageSize - 1);
       First + sizeof(uint64_t) <= PageSize) {
@@ -121,6 +120,7 @@ Cell SimulatedMemory::load(Place From, const Type &Scalar, unsigned Size) {
     if (!((support::endian::read64le(&Holder.States[First]) ^ AllKnown) & Mask))
       return {support::endian::read64le(&Holder.Bytes[First]) & Mask};
   }
+  Cell Result;
   std::optional<uint64_t> Invented;
   Page *Current = nullptr;
   for (unsigned Index = 0; Index < Size; ++Index) {
@@ -179,12 +179,18 @@ void SimulatedMemory::copy(Place To, Place From, uint64_t Size) {
     store(To + Done, load(From + Done, Word, Piece), Piece);
 }
 
+MutableArrayRef<SimulatedMemory::State>
+SimulatedMemory::statesInPage(Place From, uint64_t Size) {
+  return MutableArrayRef(pageOf(From).States)
+      .drop_front(From.Offset & (PageSize - 1))
+      .take_front(Size);
+}
+
 void SimulatedMemory::markWritten(Place To, uint64_t Size) {
   for (uint64_t Done = 0; Done < Size;) {
-    size_t Slot = (To + Done).Offset & (PageSize - 1);
-    uint64_t Count = std::min<uint64_t>(PageSize - Slot, Size - Done);
-    std::fill_n(&pageOf(To + Done).States[Slot], Count, State::Unknown);
-    Done += Count;
+    MutableArrayRef<State> States = statesInPage(To + Done, Size - Done);
+    llvm::fill(States, State::Unknown);
+    Done += States.size();
   }
 }
 
@@ -192,12 +198,10 @@ bool SimulatedMemory::isUnwritten(Place At, uint64_t Size) {
   if (At.Object->HoldsInput)
     return false;
   for (uint64_t Done = 0; Done < Size;) {
-    size_t Slot = (At + Done).Offset & (PageSize - 1);
-    uint64_t Count = std::min<uint64_t>(PageSize - Slot, Size - Done);
-    if (!all_of(ArrayRef(pageOf(At + Done).States).slice(Slot, Count),
-                [](State Byte) { return Byte == State::Unwritten; }))
+    ArrayRef<State> States = statesInPage(At + Done, Size - Done);
+    if (!all_of(States, [](State Byte) { return Byte == State::Unwritten; }))
       return false;
-    Done += Count;
+    Done += States.size();
   }
   return true;
 }

@@ -81,6 +81,8 @@ private:
     return *Recent.Held;
   }
   Page &findPage(Place At);
+  /// Of those of the Size bytes at From that lie in its page.
+  llvm::MutableArrayRef<State> statesInPage(Place From, uint64_t Size);
   Cell loadFromTable(Place From, unsigned Size);
 
   llvm::ArrayRef<int64_t> Constants;

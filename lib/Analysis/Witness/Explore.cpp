@@ -158,9 +158,9 @@ void Search::varyData() {
           ? Sensible.front()->Run.Inputs != Fullest->Run.Inputs
           : Sensible.front() != Fullest)
     Bases.push_back(Sensible.front());
-  // Data that makes loops far longer shows little more.
-  auto StepsBeside = [](const Trial &Base) { return 100'000 + 3 * Base.Steps; };
   for (auto [Turn, Base] : enumerate(Bases)) {
+    // Data that makes loops far longer shows little more.
+    uint64_t MostSteps = 100'000 + 3 * Base->Steps;
     for (auto [Index, Pattern] : enumerate(AllPatterns)) {
       Launch Run = Base->Run;
       Run.Data = Pattern;
@@ -169,7 +169,7 @@ void Search::varyData() {
           (Turn + Index) % 2 ? Plan::Groups::Last : Plan::Groups::First;
       if (Needed.readsInput())
         exploreData(Run, Bases.size() == 1 ? Plan::Groups::BothEnds : Among,
-                    StepsBeside(*Base));
+                    MostSteps);
     }
   }
   judgeNewTrials();
