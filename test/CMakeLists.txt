@@ -8,9 +8,10 @@ if(NOT CLCHECK_LIT)
 endif()
 
 add_executable(unit-tests unit/BuildLogTest.cpp unit/DevicesTest.cpp unit/LaunchFactsTest.cpp
-               unit/PolicyTest.cpp unit/SolverTest.cpp)
+               unit/PolicyTest.cpp unit/ReuseTest.cpp unit/SolverTest.cpp)
 target_link_libraries(unit-tests PRIVATE clcheck-rules GTest::gtest_main)
-target_compile_definitions(unit-tests PRIVATE LOG_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}/unit/logs/")
+target_compile_definitions(unit-tests PRIVATE LOG_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}/unit/logs/"
+                           RULE_TESTS="${CMAKE_CURRENT_SOURCE_DIR}/rules")
 set_target_properties(unit-tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 add_test(NAME unit COMMAND unit-tests)
 

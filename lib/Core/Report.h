@@ -47,7 +47,8 @@ struct Report {
   std::set<std::string> Inputs;
   /// Where headers were sought in vain.
   std::set<std::string> Sought;
-  std::set<uint64_t> CleanKernels;
+  /// Fingerprints of the code that the next check in an editor may pass over.
+  std::set<uint64_t> Clean;
   /// Of the recordings that programs come from.
   std::vector<RecordedRun> Runs;
 };

@@ -36,7 +36,9 @@ private:
 };
 
 /// Judges facts from lib/Analysis. An instance sees one program. The syntax
-/// hooks also run after compile errors, on whatever the AST still holds.
+/// hooks also run after compile errors, on whatever the AST still holds. A rule
+/// that carries anything from one function to another, or to checkProgram, must
+/// call SourceFacts::keep.
 class Rule {
 public:
   virtual ~Rule() = default;

@@ -10,10 +10,15 @@
 #include "clang/Lex/Preprocessor.h"
 #include "clang/Lex/PreprocessorOptions.h"
 #include "clang/Sema/CodeCompleteConsumer.h"
+#include "llvm/ADT/StringExtras.h"
 
 using namespace clang;
 
 namespace clcheck {
+
+static unsigned diagnosticCount(const DiagnosticsEngine &Said) {
+  return Said.getNumWarnings() + Said.getNumErrors();
+}
 
 namespace {
 
@@ -57,13 +62,22 @@ private:
 
 class DeclRecorder final : public ASTConsumer {
 public:
-  /// Parsing ends once Watched has an error. It may be null.
-  DeclRecorder(std::vector<Decl *> &Decls, const DiagnosticsEngine *Watched)
-      : Decls(Decls), Watched(Watched) {}
+  DeclRecorder(std::vector<Decl *> &Decls, const DiagnosticsEngine &Said,
+               bool EndsAtError)
+      : Decls(Decls), Said(Said), EndsAtError(EndsAtError) {}
 
+  /// Null to let Clang skip every body that it would.
+  void setDefinitions(DefinitionRecorder *Recorder) { Definitions = Recorder; }
+
+  bool shouldSkipFunctionBody(Decl *Declared) override {
+    return !Definitions ||
+           Definitions->beginBody(*cast<FunctionDecl>(Declared));
+  }
   bool HandleTopLevelDecl(DeclGroupRef Group) override {
     llvm::append_range(Decls, Group);
-    return !Watched || !Watched->hasUncompilableErrorOccurred();
+    if (Definitions)
+      Definitions->endDeclaration(Decls.back(), diagnosticCount(Said));
+    return !EndsAtError || !Said.hasUncompilableErrorOccurred();
   }
   void HandleInlineFunctionDefinition(FunctionDecl *Function) override {
     Decls.push_back(Function);
@@ -74,7 +88,9 @@ public:
 
 private:
   std::vector<Decl *> &Decls;
-  const DiagnosticsEngine *Watched;
+  const DiagnosticsEngine &Said;
+  bool EndsAtError;
+  DefinitionRecorder *Definitions = nullptr;
 };
 
 class ParseAction final : public ASTFrontendAction {
@@ -85,8 +101,8 @@ public:
 protected:
   std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &Compiler,
                                                  StringRef) override {
-    return std::make_unique<DeclRecorder>(
-        Decls, EndsAtError ? &Compiler.getDiagnostics() : nullptr);
+    return std::make_unique<DeclRecorder>(Decls, Compiler.getDiagnostics(),
+                                          EndsAtError);
   }
 
 private:
@@ -110,7 +126,18 @@ ParsedProgram::~ParsedProgram() {
     Action->EndSourceFile();
 }
 
-llvm::Error ParsedProgram::run(Declarations Builtins,
+/// Macros and paths are left out, since the tokens show what comes of them.
+static std::string settingsOf(Program Source, const Profile &Device,
+                              Declarations Builtins) {
+  Source.Options.Macros.clear();
+  Source.Options.IncludeFolders.clear();
+  Source.Options.ForcedIncludes.clear();
+  Source.Options.Folder = "/";
+  return llvm::join(compilerArguments(Source, Device, Builtins, ""), " ") +
+         Source.language().Standard.str() + Device.Processor;
+}
+
+llvm::Error ParsedProgram::run(Declarations Builtins, const BodyFilter &Skips,
                                llvm::function_ref<void()> BeforeParsing) {
   std::vector<std::string> Arguments =
       compilerArguments(Source, Assumed, Builtins, Triple);
@@ -152,11 +179,24 @@ llvm::Error ParsedProgram::run(Declarations Builtins,
   Action = std::move(Parse);
   Compiler->getPreprocessor().addPPCallbacks(
       std::make_unique<DirectiveRecorder>(Seen));
-  watchTokens(Compiler->getPreprocessor(), /*ForLint=*/Triple.empty());
-  if (BeforeParsing)
+  Recorder = std::make_unique<DefinitionRecorder>(
+      Compiler->getPreprocessor(),
+      settingsOf({.File = Source.File, .Options = Source.Options}, Assumed,
+                 Builtins),
+      Skips);
+  watchTokens(Compiler->getPreprocessor(), /*ForLint=*/Triple.empty(),
+              *Recorder);
+  if (BeforeParsing) {
     BeforeParsing();
+  } else if (Triple.empty() && !Source.language().IsCpp) {
+    // With this, the consumer is asked about each body.
+    Compiler->getFrontendOpts().SkipFunctionBodies = true;
+    static_cast<DeclRecorder &>(Compiler->getASTConsumer())
+        .setDefinitions(Recorder.get());
+  }
   CommentCollector Comments(Compiler->getPreprocessor());
   llvm::Error Failed = Action->Execute();
+  Recorder->finish(diagnosticCount(Compiler->getDiagnostics()));
   Nolints = Comments.suppressions(locator());
   Launches = Comments.launchComments();
   return Failed;
@@ -175,7 +215,7 @@ bool ParsedProgram::lacksDeclarations() const {
   });
 }
 
-ParsedProgram::Result ParsedProgram::read(const Reading &Way) {
+ParsedProgram::Result ParsedProgram::readOnce(const Reading &Way) {
   std::unique_ptr<ParsedProgram> Parsed;
   for (Declarations Builtins :
        {Declarations::OnDemand, Declarations::Complete}) {
@@ -183,7 +223,7 @@ ParsedProgram::Result ParsedProgram::read(const Reading &Way) {
     if (Builtins == Declarations::OnDemand && !Way.Granted.empty())
       continue;
     Parsed.reset(new ParsedProgram(Way));
-    if (llvm::Error Failed = Parsed->run(Builtins))
+    if (llvm::Error Failed = Parsed->run(Builtins, Way.Skips))
       return Failed;
     if (!Parsed->lacksDeclarations())
       break;
@@ -196,7 +236,7 @@ void ParsedProgram::complete(const Program &Source, const Profile &Device,
                              std::unique_ptr<CodeCompleteConsumer> Consumer) {
   ParsedProgram Parsed({Source, Device.adjustedBy(Source.Options.Extensions)});
   CompilerInstance &Compiler = *Parsed.Compiler;
-  consumeError(Parsed.run(Builtins, [&] {
+  consumeError(Parsed.run(Builtins, nullptr, [&] {
     // Clang still parses the body that holds the place.
     Compiler.getFrontendOpts().SkipFunctionBodies = true;
     if (OptionalFileEntryRef File =
@@ -243,6 +283,11 @@ bool ParsedProgram::mentions(StringRef Text) const {
   return llvm::any_of(userFiles(), [&](const auto &File) {
     return File.second.contains(Text);
   });
+}
+
+bool ParsedProgram::hasSkippedBodies() const {
+  return llvm::any_of(Recorder->definitions(),
+                      std::mem_fn(&Definition::IsSkipped));
 }
 
 bool ParsedProgram::hasErrors() const {

@@ -2,10 +2,12 @@
 #define CLCHECK_FRONTEND_PARSEDPROGRAM_H
 
 #include "Frontend/Comments.h"
+#include "Frontend/Definitions.h"
 #include "Frontend/Diagnostics.h"
 #include "Frontend/Invocation.h"
 #include "Frontend/Locations.h"
 #include "Frontend/TrackedFiles.h"
+#include "llvm/ADT/BitVector.h"
 #include "llvm/ADT/SetVector.h"
 
 namespace clang {
@@ -50,9 +52,16 @@ public:
   /// unasked. So a program that has errors is read again with the facilities
   /// that it lacks, and, if nothing fixes its language, as a later one. Such a
   /// reading counts only if it has no error at all.
+  ///
+  /// Skips has no say in a reading that has errors.
   static llvm::Expected<std::unique_ptr<ParsedProgram>>
   parse(const Program &Source, const Profile &Device,
-        llvm::StringRef Triple = "");
+        llvm::StringRef Triple = "", const BodyFilter &Skips = nullptr);
+
+  /// The same reading, with the bodies of these definitions skipped. Null if
+  /// that has errors, or might lack a warning or have one too many.
+  std::unique_ptr<ParsedProgram>
+  readAgain(const llvm::BitVector &Skipped) const;
 
   /// The first of those readings alone.
   static llvm::Expected<std::unique_ptr<ParsedProgram>>
@@ -108,6 +117,9 @@ public:
   bool mentions(llvm::StringRef Text) const;
   /// What code generation must be shown, template instances included.
   llvm::ArrayRef<clang::Decl *> topLevelDecls() const { return TopLevel; }
+  /// It has no definitions for C++, whose ways to call are not seen in tokens.
+  const DefinitionRecorder &recorder() const { return *Recorder; }
+  bool hasSkippedBodies() const;
 
 private:
   /// One way to read a program.
@@ -118,16 +130,18 @@ private:
     std::vector<const Facility *> Granted;
     /// It is of no use if it has an error, so it ends at the first.
     bool IsTentative = false;
+    BodyFilter Skips;
   };
   using Result = llvm::Expected<std::unique_ptr<ParsedProgram>>;
 
   explicit ParsedProgram(const Reading &Way);
   static Result read(const Reading &Way);
+  static Result readOnce(const Reading &Way);
   /// Grants what the errors ask for, and returns the last reading. Null if
   /// there is nothing to grant.
   static std::unique_ptr<ParsedProgram>
   readWithGrants(Reading Way, const ParsedProgram &Failed);
-  llvm::Error run(Declarations Builtins,
+  llvm::Error run(Declarations Builtins, const BodyFilter &Skips,
                   llvm::function_ref<void()> BeforeParsing = nullptr);
   bool lacksDeclarations() const;
   std::vector<Finding> errors() const;
@@ -145,6 +159,7 @@ private:
       llvm::makeIntrusiveRefCnt<TrackedFiles>(Source, decodeSource);
   std::unique_ptr<clang::CompilerInstance> Compiler;
   DiagnosticCollector Collector;
+  std::unique_ptr<DefinitionRecorder> Recorder;
   std::unique_ptr<clang::FrontendAction> Action;
   Directives Seen;
   std::vector<Suppression> Nolints;

@@ -15,6 +15,38 @@ std::vector<Finding> ParsedProgram::errors() const {
   return Errors;
 }
 
+ParsedProgram::Result ParsedProgram::read(const Reading &Way) {
+  Result Parsed = readOnce(Way);
+  if (!Parsed || !(*Parsed)->hasErrors() || !(*Parsed)->hasSkippedBodies())
+    return Parsed;
+  Reading Whole = Way;
+  Whole.Skips = nullptr;
+  return readOnce(Whole);
+}
+
+std::unique_ptr<ParsedProgram>
+ParsedProgram::readAgain(const llvm::BitVector &Skipped) const {
+  auto Skips = [&](ArrayRef<Definition> Earlier) {
+    return Earlier.size() < Skipped.size() && Skipped[Earlier.size()];
+  };
+  std::unique_ptr<ParsedProgram> Again =
+      expectedToOptional(readOnce({Source, Device, Triple, Granted,
+                                   /*IsTentative=*/true, Skips}))
+          .value_or(nullptr);
+  auto FingerprintsOf = [](const ParsedProgram &Parsed) {
+    return llvm::map_range(Parsed.recorder().definitions(),
+                           std::mem_fn(&Definition::Fingerprint));
+  };
+  // A header may have changed meanwhile, or a body may need declarations that
+  // the first reading could do without.
+  if (!Again || Again->hasErrors() || Again->recorder().hasLateWarnings() ||
+      !llvm::equal(FingerprintsOf(*this), FingerprintsOf(*Again)))
+    return nullptr;
+  Again->Rejections = Rejections;
+  Again->DefaultLanguageErrors = DefaultLanguageErrors;
+  return Again;
+}
+
 std::vector<Rejection> ParsedProgram::grantableErrors() const {
   unsigned Version = Source.language().Version;
   auto IsGrantable = [&](const Facility *Lacked) {
@@ -66,8 +98,12 @@ ParsedProgram::readWithGrants(Reading Way, const ParsedProgram &Failed) {
 
 ParsedProgram::Result ParsedProgram::parse(const Program &Source,
                                            const Profile &Device,
-                                           StringRef Triple) {
-  Reading Way{Source, Device.adjustedBy(Source.Options.Extensions), Triple};
+                                           StringRef Triple,
+                                           const BodyFilter &Skips) {
+  Reading Way{.Source = Source,
+              .Device = Device.adjustedBy(Source.Options.Extensions),
+              .Triple = Triple,
+              .Skips = Skips};
   Result AsAsked = read(Way);
   if (!AsAsked || !(*AsAsked)->hasErrors() ||
       llvm::any_of((*AsAsked)->diagnostics(),

@@ -1,4 +1,5 @@
 #include "Frontend/TokenWatch.h"
+#include "Frontend/Definitions.h"
 #include "Support/Limits.h"
 #include "clang/Lex/Preprocessor.h"
 #include "llvm/ADT/StringExtras.h"
@@ -24,8 +25,8 @@ namespace {
 
 class TokenWatch final : public PPCallbacks {
 public:
-  TokenWatch(Preprocessor &Tokens, bool ForLint)
-      : Tokens(Tokens), ForLint(ForLint) {}
+  TokenWatch(Preprocessor &Tokens, bool ForLint, DefinitionRecorder &Recorder)
+      : Tokens(Tokens), ForLint(ForLint), Recorder(Recorder) {}
 
   // These may yield no token, and take as long as many do.
   void MacroExpands(const Token &, const MacroDefinition &, SourceRange,
@@ -37,12 +38,21 @@ public:
     spend(200);
   }
 
+  void PragmaDirective(SourceLocation, PragmaIntroducerKind) override {
+    Recorder.beginPragma();
+  }
+
   void see(const Token &Next) {
     spend(1);
-    // The count stands still within directives and macros' arguments.
-    if (!ForLint ||
-        std::exchange(Parsed, Tokens.getTokenCount()) == Tokens.getTokenCount())
+    if (!ForLint)
       return;
+    // The count stands still within directives and macros' arguments.
+    if (std::exchange(Parsed, Tokens.getTokenCount()) ==
+        Tokens.getTokenCount()) {
+      Recorder.seeHiddenToken(Next);
+      return;
+    }
+    Recorder.seeToken(Next);
     spellUpperLane(const_cast<Token &>(Next));
     if (Next.isOneOf(tok::kw_asm, tok::semi))
       InAssembly = Next.is(tok::kw_asm);
@@ -88,6 +98,7 @@ private:
 
   Preprocessor &Tokens;
   bool ForLint;
+  DefinitionRecorder &Recorder;
   uint64_t Spent = 0;
   unsigned Parsed = 0;
   bool InAssembly = false;
@@ -98,8 +109,9 @@ private:
 
 } // namespace
 
-void watchTokens(Preprocessor &Tokens, bool ForLint) {
-  auto Watch = std::make_unique<TokenWatch>(Tokens, ForLint);
+void watchTokens(Preprocessor &Tokens, bool ForLint,
+                 DefinitionRecorder &Recorder) {
+  auto Watch = std::make_unique<TokenWatch>(Tokens, ForLint, Recorder);
   Tokens.setPreprocessToken(true);
   Tokens.setTokenWatcher(std::bind_front(&TokenWatch::see, Watch.get()));
   Tokens.addPPCallbacks(std::move(Watch));

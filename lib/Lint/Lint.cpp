@@ -1,6 +1,5 @@
 #include "Lint/Lint.h"
 #include "Analysis/Kernel/Footprint.h"
-#include "Analysis/Source/Fingerprints.h"
 #include "Analysis/Source/LeftOutKernels.h"
 #include "Core/Merge.h"
 #include "Frontend/Amalgamate.h"
@@ -9,6 +8,7 @@
 #include "Lint/CompilerFindings.h"
 #include "Lint/Kernels.h"
 #include "Lint/LintHost.h"
+#include "Lint/Reuse.h"
 #include "Lint/RuleRunner.h"
 #include "Lint/TrialFixes.h"
 #include "Support/JobPool.h"
@@ -52,6 +52,10 @@ public:
 
   LintResult run();
   const Program &source() const { return Parsed->source(); }
+  /// Follows run. Whether a body that was skipped might change the result.
+  bool lacksBodies() const {
+    return Source.keepsAll() && Parsed->hasSkippedBodies();
+  }
   /// Follows run. With Only, the other verdicts mean nothing.
   Verdicts prove(size_t Kernel, std::optional<Property> Only);
   /// Follows run.
@@ -59,7 +63,7 @@ public:
 
 private:
   bool isKnownClean(const FunctionDecl &Kernel) {
-    return Prints && Settings.CleanKernels->contains(Prints->of(Kernel));
+    return Earlier && Earlier->isKnownClean(Kernel);
   }
   /// Readies the kernels for the rules. Returns why that fails, or empty.
   std::string prepareKernels(StringRef Trouble);
@@ -75,7 +79,7 @@ private:
   std::unique_ptr<ParsedProgram> Parsed;
   SourceFacts Source;
   RuleRunner Runner;
-  std::optional<Fingerprints> Prints;
+  std::optional<Reuse> Earlier;
   std::unique_ptr<LoweredProgram> Lowered;
   std::optional<KernelWalker> Walker;
   /// For the kernels that the program's errors do not touch. May be null.
@@ -110,12 +114,9 @@ std::string Linter::prepareKernels(StringRef Trouble) {
     return "the program does not compile";
   if (!Trouble.empty())
     return "the launch facts are refused";
+  Earlier.emplace(Source, Asked, Settings);
   if (!Runner.needsKernels() || Source.kernels().empty())
     return "";
-  // C++ has ways to call that fingerprints do not follow.
-  if (Settings.CleanKernels && !Asked.Recorded &&
-      !Parsed->source().language().IsCpp)
-    Prints.emplace(Source, Asked.Checks.Rules);
   std::vector<const FunctionDecl *> Kernels = Source.kernels().vec();
   llvm::erase_if(Kernels, [&](const FunctionDecl *Kernel) {
     return isKnownClean(*Kernel);
@@ -291,6 +292,7 @@ LintResult Linter::run() {
   std::string Obstacle = prepareKernels(Result.Trouble);
   if (Parsed->hasErrors() && Result.Trouble.empty())
     prepareRest();
+  std::vector<const FunctionDecl *> CleanKernels;
   for (auto [Kernel, Done] :
        llvm::zip_equal(Source.kernels(), checkInChildren())) {
     auto [Owner, Intact] = ownerOf(*Kernel);
@@ -305,14 +307,17 @@ LintResult Linter::run() {
         reportOf(*Kernel, Source.locate(Kernel->getLocation()), Outcome));
     Outcomes.push_back(
         {.Hoped = Outcome.Hoped, .IsAnalysed = Outcome.IsAnalysed});
-    if (Prints && Outcome.Findings.empty() && Outcome.Gaps.empty())
-      Result.CleanKernels.push_back(Prints->of(*Kernel));
+    if (Outcome.Findings.empty() && Outcome.Gaps.empty())
+      CleanKernels.push_back(Kernel);
     if (!Outcome.Trouble.empty())
       Result.Trouble = Outcome.Trouble;
     llvm::append_range(Result.Findings, Outcome.Findings);
     llvm::append_range(Result.Gaps, Outcome.Gaps);
     llvm::append_range(Result.Reasons, Outcome.Reasons);
   }
+
+  if (Obstacle.empty())
+    Result.Clean = Earlier->cleanCode(CleanKernels);
 
   std::vector<MissingName> Missing = findMissingNames(*Parsed);
   for (const MissingName &Next : Missing)
@@ -405,11 +410,16 @@ Linted lint(const Task &Asked, const Profile &Device,
         {.Trouble = llvm::formatv(
              "-cl-std={0} is too new for the profile {1}, which is OpenCL {2}",
              Lang.Standard, Device.Name, versionName(Device.DeviceVersion))}};
-  auto Parsed = ParsedProgram::parse(Asked.Source, Device);
+  auto Parsed = Reuse::parse(Asked, Device, Settings);
   if (!Parsed)
     return {{.Trouble = toString(Parsed.takeError())}};
   auto State = std::make_shared<Linter>(Asked, std::move(*Parsed), Settings);
   LintResult Result = State->run();
+  if (State->lacksBodies()) {
+    LintSettings Afresh = Settings;
+    Afresh.Clean.clear();
+    return lint(Asked, Device, Afresh);
+  }
   if (Settings.WantsTrialFixes)
     tryFixes(Asked, Result.Findings,
              std::bind_front(relint, std::cref(Device)));

@@ -19,9 +19,11 @@ struct LintSettings {
   bool WantsTrialFixes = false;
   /// How many processes may share the kernels of one program.
   unsigned Jobs = 1;
-  /// Fingerprints of kernels in which an earlier check found nothing. If this
-  /// is set they are passed over, and the result lists the clean ones anew.
-  std::optional<std::set<uint64_t>> CleanKernels;
+  /// Fingerprints of the code in which earlier checks found nothing. They save
+  /// time, and change no finding.
+  std::set<uint64_t> Clean;
+  /// Whether that goes for kernels too. Their reports then lack all but names.
+  bool SkipsCleanKernels = false;
 };
 
 struct Linted {

@@ -35,8 +35,8 @@ struct LintResult {
   std::vector<Suppression> Suppressions;
   /// Every header that was read, and every place where one was sought in vain.
   std::vector<Dependency> Dependencies;
-  /// See LintSettings::CleanKernels.
-  std::vector<uint64_t> CleanKernels;
+  /// For LintSettings::Clean.
+  std::vector<uint64_t> Clean;
   std::vector<EmbeddedProgram> Embedded;
 
   /// Errors are never skipped: they break the build of every kernel.
@@ -51,7 +51,7 @@ struct LintResult {
     return std::tie(Findings, Gaps, Kernels, Reasons, Skipped, Inactive,
                     Parameters, Trouble, HasCompileErrors, NeedsLaterLanguage,
                     MissingHeader, MissingNames, Suppressions, Dependencies,
-                    CleanKernels, Embedded);
+                    Clean, Embedded);
   }
 };
 

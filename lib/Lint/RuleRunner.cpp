@@ -30,13 +30,19 @@ std::vector<Finding> RuleRunner::checkKernel(KernelFacts &Kernel) {
 }
 
 void RuleRunner::onDecl(const Decl &Declared) {
+  size_t Before = Findings.size();
   for (auto &[Judge, Report] : Active)
     Judge->checkDecl(Declared, Source, Report);
+  if (Findings.size() > Before)
+    Source.keep(Source.currentFunction());
 }
 
 void RuleRunner::onStmt(const Stmt &Node) {
+  size_t Before = Findings.size();
   for (size_t Index : OnStatements)
     Active[Index].first->checkStmt(Node, Source, Active[Index].second);
+  if (Findings.size() > Before)
+    Source.keep(Source.currentFunction());
 }
 
 } // namespace clcheck

@@ -84,9 +84,9 @@ Document::collect(std::unique_ptr<ChildProcess> &Job) {
   }
   Actions = std::move(*cantFail(json::parse(Reply->Actions)).getAsArray());
   KernelLines = Reply->KernelLines;
-  // While the file does not compile, what was known of its kernels is kept.
-  if (!Reply->CleanKernels.empty())
-    CleanKernels = {Reply->CleanKernels.begin(), Reply->CleanKernels.end()};
+  // While the file does not compile, what was known of its code is kept.
+  if (!Reply->Clean.empty())
+    Clean = {Reply->Clean.begin(), Reply->Clean.end()};
   // An older stamp stays, so that a change during the check is still noticed.
   std::map<std::string, std::string> Watched;
   for (const std::string &Input : Reply->Inputs)
@@ -103,7 +103,8 @@ std::optional<json::Value> Document::collect() {
 
 void Document::startLint(Snapshot Now) {
   Now.Running.Builds = false;
-  Now.Running.Lint.CleanKernels = CleanKernels;
+  Now.Running.Lint.Clean = Clean;
+  Now.Running.Lint.SkipsCleanKernels = true;
   Linting = start(std::move(Now));
   NeedsLint = !Linting;
 }

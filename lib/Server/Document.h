@@ -73,7 +73,7 @@ private:
   llvm::json::Array Actions;
   std::vector<unsigned> KernelLines;
   std::map<std::string, std::string> Stamps;
-  std::set<uint64_t> CleanKernels;
+  std::set<uint64_t> Clean;
 };
 
 } // namespace clcheck

@@ -32,7 +32,7 @@ CheckReply checkDocument(const std::string &File, Snapshot Now) {
   CheckReply Reply{formatv("{0}", json::Value(std::move(Shown.Diagnostics))),
                    formatv("{0}", json::Value(std::move(Shown.Actions))),
                    Project.files().placesThatGovern(File),
-                   {Outcome.CleanKernels.begin(), Outcome.CleanKernels.end()}};
+                   {Outcome.Clean.begin(), Outcome.Clean.end()}};
   for (const ProgramReport &Entry : Outcome.Programs)
     for (const KernelReport &Kernel : Entry.Kernels)
       if (realPath(Kernel.At.File) == realPath(File))

@@ -26,12 +26,12 @@ struct CheckReply {
   std::string Diagnostics, Actions;
   /// The real paths that the result depends on, existing or not.
   std::vector<std::string> Inputs;
-  std::vector<uint64_t> CleanKernels;
+  std::vector<uint64_t> Clean;
   /// The lines of the document that have a kernel's name.
   std::vector<unsigned> KernelLines;
 
   auto fields() {
-    return std::tie(Diagnostics, Actions, Inputs, CleanKernels, KernelLines);
+    return std::tie(Diagnostics, Actions, Inputs, Clean, KernelLines);
   }
 };
 

@@ -16,9 +16,8 @@ void LintPool::start(size_t Program) {
   }
   auto Body = [&](int Socket) {
     // The cores that the programs leave idle go to their kernels.
-    LintSettings Own = Settings;
-    Own.Jobs = llvm::divideCeil(Jobs, Tasks.size() - Program);
-    Linted Done = lint(Tasks[Program], profileOf(Program), Own);
+    Settings.Jobs = llvm::divideCeil(Jobs, Tasks.size() - Program);
+    Linted Done = lint(Tasks[Program], profileOf(Program), Settings);
     wire::send(Socket, wire::encode(Done.Result));
     if (Settings.WantsVerdicts)
       for (size_t Kernel = 0; Kernel < Done.Result.Kernels.size(); ++Kernel)
@@ -46,6 +45,10 @@ bool LintPool::receive(size_t Program, Expected<std::string> Said) {
   } else {
     Result = wire::decode<LintResult>(*Said).value_or(
         LintResult{.Trouble = "lint sent a damaged result"});
+    Settings.Clean.insert(Result.Clean.begin(), Result.Clean.end());
+    // Only an editor has a use for them after this run.
+    if (!Settings.SkipsCleanKernels)
+      Result.Clean = {};
   }
   if (Settings.WantsVerdicts && Proved < Result.Kernels.size())
     Is = State::Proving;

@@ -13,9 +13,9 @@ namespace clcheck {
 /// children(), then calls advance().
 class LintPool {
 public:
-  LintPool(llvm::ArrayRef<Task> Tasks, Profile Device,
-           const LintSettings &Settings, unsigned Jobs, ResultCache *Cache)
-      : Tasks(Tasks), Device(std::move(Device)), Settings(Settings),
+  LintPool(llvm::ArrayRef<Task> Tasks, Profile Device, LintSettings Settings,
+           unsigned Jobs, ResultCache *Cache)
+      : Tasks(Tasks), Device(std::move(Device)), Settings(std::move(Settings)),
         Cache(Cache), Jobs(Jobs), Running(Jobs, LintTimeLimit),
         Entries(Tasks.size()) {}
 
@@ -55,7 +55,8 @@ private:
 
   llvm::ArrayRef<Task> Tasks;
   Profile Device;
-  const LintSettings &Settings;
+  /// It gathers the clean code, for the programs that start later.
+  LintSettings Settings;
   /// Null for none.
   ResultCache *Cache;
   unsigned Jobs;

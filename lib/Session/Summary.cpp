@@ -152,8 +152,7 @@ static Report inputsOf(ArrayRef<CheckedProgram> Programs) {
       if (const std::string *Text = unsavedText(Asked.Source.Unsaved, Path))
         Read.Sources[Path] = *Text;
     }
-    Read.CleanKernels.insert(Checked.Linted.CleanKernels.begin(),
-                             Checked.Linted.CleanKernels.end());
+    Read.Clean.insert(Checked.Linted.Clean.begin(), Checked.Linted.Clean.end());
   }
   Read.Inputs.erase("");
   Read.Inputs.erase(StandardInputName.str());

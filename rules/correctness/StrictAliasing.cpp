@@ -29,6 +29,8 @@ public:
       const auto *Variable = dyn_cast<VarDecl>(Object);
       bool StartsSet = Variable && !Variable->getType()->isPointerType() &&
                        (isa<ParmVarDecl>(Variable) || Variable->hasInit());
+      if (!Variable && !UsedAsDeclared.contains(Object))
+        Source.keepAll();
       if ((!StartsSet && !UsedAsDeclared.contains(Object)) ||
           !Reported.insert(Object).second)
         continue;
@@ -142,9 +144,11 @@ private:
                       [&](const Type *Scalar) {
                         return llvm::is_contained(Old, Scalar);
                       }) &&
-        isForAccess(Cast, Source))
+        isForAccess(Cast, Source)) {
+      Source.keep(Source.currentFunction());
       Puns.push_back(
           {&Cast, declOf(*Object), Context.getBaseElementType(From)});
+    }
   }
 
   struct Pun {

@@ -17,15 +17,15 @@ class ImplicitDouble final : public Rule {
 public:
   void checkStmt(const Stmt &Node, SourceFacts &Source, Reporter &) override {
     const auto *Literal = dyn_cast<FloatingLiteral>(&Node);
-    if (!Literal)
+    if (!Literal || (!Literal->getType()->isDoubleType() &&
+                     Source.profile().has("cl_khr_fp64")))
       return;
-    HasCandidates |= Literal->getType()->isDoubleType() ||
-                     !Source.profile().has("cl_khr_fp64");
+    Source.keep(Source.currentFunction());
     Copies[Source.writtenAt(Literal->getLocation())].push_back(Literal);
   }
 
   void checkProgram(SourceFacts &Source, Reporter &Report) override {
-    if (!HasCandidates || usesDoubleOnPurpose(Source))
+    if (Copies.empty() || usesDoubleOnPurpose(Source))
       return;
     std::vector<DoubleExpression> All = findDoubleExpressions(Source);
     for (const DoubleExpression &Next : All)
@@ -115,7 +115,6 @@ private:
           .fix(IsSafe ? Safety::Safe : Safety::Suggested, Edits);
   }
 
-  bool HasCandidates = false;
   llvm::DenseSet<const Expr *> Mendable;
   /// By where it is written, each copy that macros have made of a literal.
   llvm::DenseMap<SourceLocation, SmallVector<const Expr *, 1>> Copies;

@@ -31,6 +31,7 @@ public:
     for (const FunctionDecl *Function : Source.functions()) {
       if (!lacksDefinition(*Function))
         continue;
+      Source.keep(Function);
       if (!Called)
         Called = reachableFrom(Source.kernels());
       SourceLocation Written = Source.writtenAt(Function->getBeginLoc());

@@ -51,6 +51,7 @@ public:
           Source.locate(*Cycle.front()),
           "this call of '{0}' is recursive, which OpenCL does not allow",
           Cycle.front()->getDirectCallee()->getNameAsString());
+      Source.keep(Cycle.front()->getDirectCallee()->getDefinition());
       for (const CallExpr *Call : llvm::drop_begin(Cycle))
         Found.note(Source.locate(*Call), "it leads back through this call");
       Found.supersedes(Found.At, "ecursi");
@@ -67,6 +68,7 @@ private:
   /// Null if it has been reported, for another use of the same macro.
   Finding *warn(SourceLocation Token, StringRef What, StringRef Advice,
                 const SourceFacts &Source, Reporter &Report) {
+    Source.keep(Source.currentFunction());
     if (!Source.isUserCode(Source.writtenAt(Token)) ||
         !Reported.insert(Source.writtenAt(Token)).second)
       return nullptr;

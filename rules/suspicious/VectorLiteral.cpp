@@ -29,8 +29,10 @@ public:
       Dropped.push_back(Inner && Inner->isCommaOp() ? Inner->getRHS()
                                                     : Comma->getLHS());
     }
-    if (Dropped.empty() || llvm::any_of(Dropped, isThereForItsEffect) ||
-        !Reported.insert(Source.writtenAt(List.getBeginLoc())).second)
+    if (Dropped.empty() || llvm::any_of(Dropped, isThereForItsEffect))
+      return;
+    Source.keep(Source.currentFunction());
+    if (!Reported.insert(Source.writtenAt(List.getBeginLoc())).second)
       return;
     std::string Type = Source.nameOf(Splat->getType());
     Finding &Found = Report.warn(

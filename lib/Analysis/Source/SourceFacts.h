@@ -55,6 +55,20 @@ public:
   /// The function that the traversal is in, or null.
   const clang::FunctionDecl *currentFunction() const { return Current; }
 
+  /// A later check may skip the body of a function that had no finding. This
+  /// prevents that, for one whose findings depend on other functions, or that
+  /// has a bearing on theirs. Null stands for none.
+  void keep(const clang::FunctionDecl *Function) const {
+    Kept.insert(Function);
+  }
+  bool isKept(const clang::FunctionDecl &Function) const {
+    return Kept.contains(&Function);
+  }
+  /// For a judgement that any body might overturn: the program is then checked
+  /// with none skipped.
+  void keepAll() { KeepsAll = true; }
+  bool keepsAll() const { return KeepsAll; }
+
   /// For a helper, the facts that hold for every kernel.
   const LaunchFacts &launchFactsOf(const clang::FunctionDecl &Function) const;
   /// Gathers each kernel's facts. Fails if they contradict each other, or if a
@@ -104,6 +118,8 @@ private:
   llvm::DenseSet<const clang::FunctionDecl *> Skipped;
   std::map<const clang::FunctionDecl *, LaunchFacts> KernelFacts;
   mutable const clang::FunctionDecl *Current = nullptr;
+  mutable llvm::DenseSet<const clang::FunctionDecl *> Kept;
+  bool KeepsAll = false;
   mutable Editor Edits;
   std::optional<Calls> CallSites;
   ValueRanges Ranges{*this};

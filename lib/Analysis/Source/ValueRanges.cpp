@@ -8,6 +8,7 @@ using namespace clang;
 namespace clcheck {
 
 Interval ValueRanges::of(const Expr &Computed, const FunctionDecl &Owner) {
+  Source.keep(&Owner);
   return rangesIn(Owner).of(Computed);
 }
 
