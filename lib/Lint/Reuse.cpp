@@ -8,9 +8,11 @@ using namespace clang;
 
 namespace clcheck {
 
-/// To skip bodies, a program is preprocessed twice. Less than this does not
-/// repay that.
-static constexpr size_t LeastSkippedTokens = 15'000;
+/// To skip bodies, a program is preprocessed twice. Counts are of tokens.
+static bool repaysSecondReading(size_t Skipped, size_t All) {
+  constexpr size_t ForStarting = 4000;
+  return Skipped >= ForStarting + All / 5;
+}
 
 template <typename... Ts> static uint64_t keyOf(Ts... Parts) {
   return hashOf((wire::encode(std::move(Parts)) + ...));
@@ -126,14 +128,18 @@ Reuse::cleanCode(ArrayRef<const FunctionDecl *> CleanKernels) const {
     if (!Next.NeedsParsing && !Source.isKept(*Next.Function) &&
         declaresVariablesOnly(*Next.Function))
       Clean.insert(keyOfBody(Index));
-  size_t Tokens = 0;
+  size_t Tokens = 0, AllTokens = 0;
   llvm::BitVector Spare = skippable(Clean);
-  for (unsigned Index : Spare.set_bits()) {
-    Tokens += All[Index].Tokens;
-    Clean.insert(keyOfHint(All[Index]));
+  for (auto [Index, Next] : llvm::enumerate(All)) {
+    AllTokens += Next.Tokens;
+    if (!Spare[Index])
+      continue;
+    Tokens += Next.Tokens;
+    Clean.insert(keyOfHint(Next));
   }
-  return Tokens < LeastSkippedTokens ? Kernels
-                                     : std::vector(Clean.begin(), Clean.end());
+  return repaysSecondReading(Tokens, AllTokens)
+             ? std::vector(Clean.begin(), Clean.end())
+             : Kernels;
 }
 
 /// What a kernel calls is known only at the end of the program. So once a body

@@ -15,6 +15,15 @@ namespace {
 /// slowly and some not at all.
 class ImplicitDouble final : public Rule {
 public:
+  void checkDecl(const Decl &Declared, SourceFacts &Source,
+                 Reporter &) override {
+    // It decides whether the fixes in other functions are safe.
+    if (!HasAliasAtProgramScope && isAliasOfFloat(Declared)) {
+      Source.keep(Source.currentFunction());
+      HasAliasAtProgramScope = !Source.currentFunction();
+    }
+  }
+
   void checkStmt(const Stmt &Node, SourceFacts &Source, Reporter &) override {
     const auto *Literal = dyn_cast<FloatingLiteral>(&Node);
     if (!Literal || (!Literal->getType()->isDoubleType() &&
@@ -25,7 +34,7 @@ public:
   }
 
   void checkProgram(SourceFacts &Source, Reporter &Report) override {
-    if (Copies.empty() || usesDoubleOnPurpose(Source))
+    if (usesDoubleOnPurpose(Source) || Copies.empty())
       return;
     std::vector<DoubleExpression> All = findDoubleExpressions(Source);
     for (const DoubleExpression &Next : All)
@@ -46,10 +55,14 @@ public:
 
 private:
   static bool usesDoubleOnPurpose(SourceFacts &Source) {
-    return llvm::any_of(Source.extensionUses(),
-                        [](const ExtensionUse &Use) {
-                          return Use.Needs->Extension == "cl_khr_fp64";
-                        }) ||
+    bool IsUsed = false;
+    for (const ExtensionUse &Use : Source.extensionUses()) {
+      if (Use.Needs->Extension != "cl_khr_fp64")
+        continue;
+      Source.keep(Use.Within);
+      IsUsed = true;
+    }
+    return IsUsed ||
            llvm::any_of(
                Source.parsed().pragmas(), [&](const ExtensionPragma &Pragma) {
                  return Pragma.Enables && Source.isUserCode(Pragma.At) &&
@@ -115,6 +128,7 @@ private:
           .fix(IsSafe ? Safety::Safe : Safety::Suggested, Edits);
   }
 
+  bool HasAliasAtProgramScope = false;
   llvm::DenseSet<const Expr *> Mendable;
   /// By where it is written, each copy that macros have made of a literal.
   llvm::DenseMap<SourceLocation, SmallVector<const Expr *, 1>> Copies;

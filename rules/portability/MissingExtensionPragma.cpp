@@ -18,8 +18,10 @@ public:
       if (!needsPragma(*Use.Needs, Source))
         continue;
       const ExtensionPragma *Last = governingPragma(Use, Source);
-      if (!Last || !Last->Enables)
-        Gaps[{Use.Needs, Last}].push_back(&Use);
+      if (Last && Last->Enables)
+        continue;
+      Source.keep(Use.Within);
+      Gaps[{Use.Needs, Last}].push_back(&Use);
     }
     for (const auto &[Missing, Uses] : Gaps)
       report(Uses, Missing.second, Source, Report);

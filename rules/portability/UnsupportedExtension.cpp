@@ -26,11 +26,14 @@ public:
       MentionsOf(*Rejected.Lacks.Of)
           .Uses.push_back({Rejected.Error.At, Rejected.Lacks.What,
                            Rejected.Lacks.Keyword, /*IsError=*/true});
-    for (const ExtensionUse &Used : Source.extensionUses())
-      if (!Used.Needs->isSupported(Source.profile(), Version))
-        MentionsOf(*Used.Needs)
-            .Uses.push_back(
-                {Source.locate(Used.At, Used.At), Used.What, Used.Keyword});
+    for (const ExtensionUse &Used : Source.extensionUses()) {
+      if (Used.Needs->isSupported(Source.profile(), Version))
+        continue;
+      Source.keep(Used.Within);
+      MentionsOf(*Used.Needs)
+          .Uses.push_back(
+              {Source.locate(Used.At, Used.At), Used.What, Used.Keyword});
+    }
     for (const auto &[Name, Places] : Missing)
       report(Name, Places, Source, Report);
   }

@@ -175,6 +175,25 @@ TEST(Reuse, FindsTheOtherUseOfAPunnedField) {
                     "", "b->x = 1;");
 }
 
+TEST(Reuse, JudgesADoubleLiteralByTheWholeProgram) {
+  StringRef Edited = "\nfloat scale(float x) { return x * {0}; }";
+  expectEditNoticed(("#define REAL float\n"
+                     "int other(void) { REAL r = 1; return r > 0; }" +
+                     Edited)
+                        .str(),
+                    "0.1f", "0.1");
+  expectEditNoticed("int other(void) { {0} r = 1; return r > 0; }\n"
+                    "float scale(float x) { return x * 0.1; }",
+                    "float", "double");
+}
+
+TEST(Reuse, MovesAMissingPragmaToItsNextUse) {
+  expectEditNoticed(R"(
+    void first(global long *p) { {0} }
+    void second(global long *p) { atom_inc(p); })",
+                    "", "atom_inc(p);");
+}
+
 TEST(Reuse, NoticesALaunchComment) {
   expectEditNoticed(R"(
     // clcheck: local-size={0}

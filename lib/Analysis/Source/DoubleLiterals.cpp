@@ -55,11 +55,12 @@ public:
         Demoted.insert(Said.At);
   }
 
-  void onDecl(const Decl &Declared) override;
+  void onDecl(const Decl &Declared) override {
+    FloatHasAlias |= isAliasOfFloat(Declared);
+  }
   void onStmt(const Stmt &Node) override;
 
   std::vector<DoubleExpression> Found;
-  /// With "typedef float real", another build may need every digit.
   bool FloatHasAlias = false;
 
 private:
@@ -81,17 +82,17 @@ private:
 
 } // namespace
 
-void Finder::onDecl(const Decl &Declared) {
+bool isAliasOfFloat(const Decl &Declared) {
   auto HoldsFloats = [](QualType Type) {
     while (Type->isPointerType() || Type->isArrayType())
       Type = QualType(Type->getPointeeOrArrayElementType(), 0);
     return Type->hasFloatingRepresentation();
   };
   if (const auto *Alias = dyn_cast<TypedefNameDecl>(&Declared))
-    FloatHasAlias |= HoldsFloats(Alias->getUnderlyingType());
-  else if (const auto *Typed = dyn_cast<DeclaratorDecl>(&Declared))
-    FloatHasAlias |= Typed->getTypeSpecStartLoc().isMacroID() &&
-                     HoldsFloats(Typed->getType());
+    return HoldsFloats(Alias->getUnderlyingType());
+  const auto *Typed = dyn_cast<DeclaratorDecl>(&Declared);
+  return Typed && Typed->getTypeSpecStartLoc().isMacroID() &&
+         HoldsFloats(Typed->getType());
 }
 
 void Finder::gather(const Expr &Node, Ingredients &Into) {

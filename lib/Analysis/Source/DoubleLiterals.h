@@ -5,6 +5,7 @@
 #include <vector>
 
 namespace clang {
+class Decl;
 class FloatingLiteral;
 } // namespace clang
 
@@ -22,6 +23,10 @@ struct DoubleExpression {
 
 /// It does not look at whether the program has other uses for double.
 std::vector<DoubleExpression> findDoubleExpressions(const SourceFacts &Source);
+
+/// Whether it reaches a floating type through a typedef or a macro. With
+/// "typedef float real", another build may need every digit of a literal.
+bool isAliasOfFloat(const clang::Decl &Declared);
 
 } // namespace clcheck
 

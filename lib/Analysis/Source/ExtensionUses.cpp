@@ -24,10 +24,9 @@ public:
 private:
   void add(const Facility *Needs, SourceLocation At, const Twine &What,
            StringRef Keyword) {
-    if (!Needs || !Source.isUserCode(At))
-      return;
-    Source.keep(Source.currentFunction());
-    Uses.push_back({Needs, At, What.str(), Keyword.str()});
+    if (Needs && Source.isUserCode(At))
+      Uses.push_back(
+          {Needs, At, What.str(), Keyword.str(), Source.currentFunction()});
   }
   void add(StringRef Capability, SourceLocation At, const Twine &What,
            StringRef Keyword) {

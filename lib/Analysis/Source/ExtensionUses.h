@@ -5,6 +5,10 @@
 #include "clang/Basic/SourceLocation.h"
 #include <string>
 
+namespace clang {
+class FunctionDecl;
+} // namespace clang
+
 namespace clcheck {
 
 class SourceFacts;
@@ -18,6 +22,8 @@ struct ExtensionUse {
   std::string What;
   /// Occurs in what compilers say about this use when it is not allowed.
   std::string Keyword;
+  /// Null at program scope.
+  const clang::FunctionDecl *Within;
 };
 
 /// In source order. A use that Clang rejected counts like one that it accepted.

@@ -8,17 +8,21 @@ using namespace clang;
 namespace clcheck {
 
 Interval ValueRanges::of(const Expr &Computed, const FunctionDecl &Owner) {
-  Source.keep(&Owner);
+  // A kernel's ranges owe nothing to its callers.
+  if (!isKernel(Owner))
+    Source.keep(&Owner);
   return rangesIn(Owner).of(Computed);
 }
 
 const FunctionRanges &ValueRanges::rangesIn(const FunctionDecl &Function) {
   // A recursive call finds the empty entry, and so adds nothing.
   auto [Entry, IsNew] = Functions.try_emplace(&Function);
-  if (IsNew)
-    Entry->second =
-        flow(Function, parametersOf(Function), Source.launchFactsOf(Function));
-  return Entry->second;
+  if (!IsNew)
+    return Entry->second;
+  std::vector<Interval> Parameters = parametersOf(Function);
+  Results.clear();
+  return Entry->second =
+             flow(Function, Parameters, Source.launchFactsOf(Function));
 }
 
 std::vector<Interval> ValueRanges::parametersOf(const FunctionDecl &Function) {
@@ -84,7 +88,6 @@ Interval ValueRanges::resultOf(const CallExpr &Call,
   for (const auto &[Seen, Returned] : Results[Callee])
     if (Seen == Passed)
       return Returned;
-  // Results are shared between kernels, so no one kernel's facts apply.
   Interval Returned =
       flow(*Callee, Passed, Source.launchFactsOf(*Callee)).Returned;
   if (Returned.isEmpty())

@@ -32,7 +32,9 @@ private:
 
   SourceFacts &Source;
   std::map<const clang::FunctionDecl *, FunctionRanges> Functions;
-  /// What each helper returned for the argument ranges that it has seen.
+  /// What each helper returned for the argument ranges that it has seen. Their
+  /// number is limited, so each function starts afresh: unrelated code must not
+  /// change its ranges.
   std::map<const clang::FunctionDecl *,
            std::vector<std::pair<std::vector<Interval>, Interval>>>
       Results;
