@@ -32,18 +32,6 @@ static Cell toInteger(Op On, uint64_t Bits, bool IsSigned, bool Saturates) {
   return wrapped(On, IsSigned && Number < 0 ? minIntN(On.Width) : 0);
 }
 
-static Cell compareIntegers(Op On, uint64_t A, uint64_t B, uint64_t) {
-  auto Predicate = static_cast<CmpInst::Predicate>(On.Predicate);
-  if (Predicate >= CmpInst::ICMP_SGT) {
-    A ^= uint64_t(1) << (On.OperandWidth - 1);
-    B ^= uint64_t(1) << (On.OperandWidth - 1);
-  }
-  // By predicate from ICMP_EQ on, bits for equal, greater and less.
-  static constexpr uint8_t Holds[] = {1, 6, 2, 3, 4, 5, 2, 3, 4, 5};
-  unsigned Outcome = (A == B) | (A > B) << 1 | (A < B) << 2;
-  return {(Holds[Predicate - CmpInst::ICMP_EQ] & Outcome) != 0};
-}
-
 /// The predicate's bits stand for equal, greater, less and unordered.
 static Cell compareFloats(Op On, uint64_t A, uint64_t B, uint64_t) {
   double X = toDouble(A, On.OperandWidth);
@@ -107,7 +95,7 @@ static LaneOperation::Function integerFunction(StringRef Name) {
        LANE(Cell{
            APInt(On.Width, A).ssub_sat(APInt(On.Width, B)).getZExtValue()})},
       {"expect", LANE(Cell{A})},
-      {"icmp", compareIntegers},
+      {"icmp", LANE(Cell{compareIntegers(On, A, B)})},
       {"fcmp", compareFloats},
       {"trunc", LANE(wrapped(On, A))},
       {"zext", LANE(Cell{A})},

@@ -1,7 +1,7 @@
 #ifndef CLCHECK_ANALYSIS_SIMULATION_ARITHMETIC_H
 #define CLCHECK_ANALYSIS_SIMULATION_ARITHMETIC_H
 
-#include "llvm/IR/Instruction.h"
+#include "llvm/IR/InstrTypes.h"
 
 namespace clcheck {
 
@@ -30,7 +30,8 @@ inline uint64_t mixBits(uint64_t First, uint64_t Second) {
 inline double toDouble(uint64_t Bits, unsigned Width) {
   if (Width == 32)
     return llvm::bit_cast<float>(static_cast<uint32_t>(Bits));
-  if (Width == 16)
+  // That may be a call, and an operand that is not there is 0.
+  if (Width == 16 && Bits)
     return llvm::bit_cast<_Float16>(static_cast<uint16_t>(Bits));
   return llvm::bit_cast<double>(Bits);
 }
@@ -57,6 +58,17 @@ struct LaneOperation {
   /// For floating-point functions.
   double (*Math)(double, double, double) = nullptr;
 };
+
+inline bool compareIntegers(const LaneOperation &On, uint64_t A, uint64_t B) {
+  uint64_t Sign = uint64_t(On.Predicate >= llvm::CmpInst::ICMP_SGT)
+                  << (On.OperandWidth - 1);
+  A ^= Sign;
+  B ^= Sign;
+  // By predicate from ICMP_EQ on, bits for equal, greater and less.
+  static constexpr uint8_t Holds[] = {1, 6, 2, 3, 4, 5, 2, 3, 4, 5};
+  unsigned Outcome = (A == B) | (A > B) << 1 | (A < B) << 2;
+  return Holds[On.Predicate - llvm::CmpInst::ICMP_EQ] & Outcome;
+}
 
 LaneOperation laneOperationOf(const llvm::Instruction &Step);
 

@@ -243,6 +243,10 @@ static Kind scalarKindOf(unsigned Opcode) {
     return Kind::Resize;
   case Instruction::SExt:
     return Kind::SignExtend;
+  case Instruction::Shl:
+    return Kind::ShiftLeft;
+  case Instruction::LShr:
+    return Kind::ShiftRight;
   default:
     return Kind::Lanewise;
   }
@@ -277,6 +281,8 @@ void Code::addInstruction(const Instruction &Source) {
     addProbes(Added);
     if (Added.Lanes == 1 && !Added.Probe)
       Added.Is = scalarKindOf(Added.Opcode);
+    else if (Added.Lanes == 1 && isa<ICmpInst>(Source))
+      Added.Is = Kind::Compare;
   } else if (Call) {
     addCall(*Call);
   } else if (const auto *Element = dyn_cast<GetElementPtrInst>(&Source)) {
@@ -371,6 +377,16 @@ const Edge *Code::plainJumpAt(uint32_t Index) const {
   return Way.MoveCount || Way.Passes ? nullptr : &Way;
 }
 
+void Code::addNest(Step &Collective) {
+  Collective.First = Nests.size();
+  for (const Loop *Around =
+           Model.Flow.Loops.getLoopFor(Collective.Source->getParent());
+       Around; Around = Around->getParentLoop())
+    Nests.insert(Nests.begin() + Collective.First,
+                 {startOf(Around->getHeader()), passesOf(*Around)});
+  Collective.Count = Nests.size() - Collective.First;
+}
+
 AccessOperands Code::operandsOf(const Access &Made) {
   AccessOperands Found{registerOf(*Made.Pointer)};
   const Value *Stored = Made.storedValue();
@@ -383,6 +399,12 @@ AccessOperands Code::operandsOf(const Access &Made) {
   Found.Lanes = lanesOf(Held);
   Found.IsAggregate = Held.isAggregateType();
   Found.IsLimited = Watched.Limits.contains(Made.At);
+  if (Made.IsResolved && Made.Objects.size() == 1)
+    Found.Only = Made.Objects.front();
+  Found.IsObserved = Watched.Copies || Made.isAtomic() ||
+                     any_of(Made.Objects, [&](const MemoryObject *Object) {
+                       return Watched.Races.test(Object->Id);
+                     });
   for (const Subscript &Level : Made.Subscripts)
     Found.Subscripts.emplace_back(isa<ConstantInt>(Level.Index)
                                       ? allocate(*Level.Index)
@@ -428,6 +450,9 @@ Code::Code(const KernelModel &Model, const Watch &Watched, const Slice &Needed,
   for (Edge &Way : reverse(Edges))
     if (const Edge *Onward = plainJumpAt(Way.Target))
       Way.Target = Onward->Target;
+  for (Step &Next : Steps)
+    if (Next.Is == Kind::Collective)
+      addNest(Next);
   Accesses.resize(Model.Memory.all().size());
   for (const Access &Made : Model.Memory.all())
     if (Needed.contains(*Made.At))

@@ -29,6 +29,10 @@ struct Step {
     Xor,
     Resize,
     SignExtend,
+    ShiftLeft,
+    ShiftRight,
+    /// Of two integers. It has a probe.
+    Compare,
     Select,
     /// Result lane i is the cell Code::Sources[First + i].
     Gather,
@@ -43,6 +47,7 @@ struct Step {
     Query,
     ImageRead,
     Memory,
+    /// First and Count are a range of Code::Nests.
     Collective,
     Opaque,
     Assume,
@@ -119,6 +124,10 @@ struct AccessOperands {
   llvm::SmallVector<std::pair<Register, unsigned>, 2> Subscripts;
   /// The passes of the outermost loops around it.
   std::array<Register, 3> Passes = {0, 0, 0};
+  /// The object that it goes to, if there is only one.
+  const MemoryObject *Only = nullptr;
+  /// Whether it may race, order others, or meet an async copy.
+  bool IsObserved = false;
   /// Of an atomic update.
   LaneOperation Combine;
 };
@@ -158,6 +167,12 @@ public:
   };
   std::vector<Term> Terms;
   std::vector<Shortcut> Shortcuts;
+  /// The loops around a collective, from the outside in.
+  struct Enclosing {
+    uint32_t Start;
+    Register Passes;
+  };
+  std::vector<Enclosing> Nests;
   /// By Access::Id.
   std::vector<AccessOperands> Accesses;
   /// The constants that the slice compares data with.
@@ -179,6 +194,7 @@ private:
   void addEdge(Block From, Block To, uint64_t Case);
   void addTerminator(Block Member);
   const Edge *plainJumpAt(uint32_t Index) const;
+  void addNest(Step &Collective);
   AccessOperands operandsOf(const Access &Made);
 
   const KernelModel &Model;

@@ -5,17 +5,29 @@ using namespace llvm;
 
 namespace clcheck {
 
-/// Orders waiting work-items by how far they have come. Equal positions are the
+/// Orders waiting work-items by how far they have come. Equal ones are at the
 /// same call in the same pass of every loop.
-SmallVector<uint64_t, 8> Simulator::positionOf(const Item &Waiting) const {
-  SmallVector<uint64_t, 8> Position = {Waiting.Next};
-  for (const Loop *Around =
-           Model.Flow.Loops.getLoopFor(waitingAt(Waiting).Source->getParent());
-       Around; Around = Around->getParentLoop())
-    append_values(Position, Waiting.Cells[Compiled.passesOf(*Around)].Bits,
-                  Compiled.startOf(Around->getHeader()));
-  std::reverse(Position.begin(), Position.end());
-  return Position;
+std::strong_ordering Simulator::compareProgress(const Item &Left,
+                                                const Item &Right) const {
+  const Step &Mine = waitingAt(Left);
+  const Step &Theirs = waitingAt(Right);
+  // Inside the loops that they share, each is in a loop or at its call.
+  auto PlaceOf = [&](const Item &Waiting, const Step &At, uint32_t Depth) {
+    return Depth < At.Count ? Compiled.Nests[At.First + Depth]
+                            : Code::Enclosing{Waiting.Next, 0};
+  };
+  for (uint32_t Depth = 0;; ++Depth) {
+    Code::Enclosing First = PlaceOf(Left, Mine, Depth);
+    Code::Enclosing Second = PlaceOf(Right, Theirs, Depth);
+    if (First.Start != Second.Start)
+      return First.Start <=> Second.Start;
+    if (!First.Passes || !Second.Passes)
+      return First.Passes <=> Second.Passes;
+    if (auto Order =
+            Left.Cells[First.Passes].Bits <=> Right.Cells[Second.Passes].Bits;
+        Order != 0)
+      return Order;
+  }
 }
 
 void Simulator::reportDivergence(const Item &Arrived, const Item &Absent) {
@@ -160,16 +172,15 @@ bool Simulator::meet(Items Members, bool InSubGroup) {
     return false;
   }
   SmallVector<Item *, 64> Arrived;
-  SmallVector<uint64_t, 8> Earliest;
   for (Item &Member : Members) {
     if (Member.IsFinished || (InSubGroup && !waitingAt(Member).IsSubGroup))
       continue;
-    SmallVector<uint64_t, 8> Position = positionOf(Member);
-    if (Arrived.empty() || Position < Earliest) {
+    std::strong_ordering Order =
+        Arrived.empty() ? std::strong_ordering::equal
+                        : compareProgress(Member, *Arrived.front());
+    if (Order < 0)
       Arrived.clear();
-      Earliest = Position;
-    }
-    if (Position == Earliest)
+    if (Order <= 0)
       Arrived.push_back(&Member);
   }
   if (Arrived.empty())

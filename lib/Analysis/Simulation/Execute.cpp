@@ -64,6 +64,8 @@ void Simulator::noteRun(const Step &At, const Item &Running) {
   uint8_t &Seen = Now.Coverage[At.Probe];
   Visitors &Earlier = Visits[At.Probe];
   uint32_t Group = Groups.size();
+  if (Earlier.Group == Group && Earlier.Item == Running.Number)
+    return;
   for (unsigned Dimension = 0; Dimension < Now.Run.Dimensions; ++Dimension) {
     uint64_t Id = Running.GlobalId[Dimension];
     if (!Seen)
@@ -283,6 +285,9 @@ void Simulator::execute(Item &Running) {
   // So that one long loop does not keep the other work-items from running.
   constexpr uint64_t MostInARow = 250'000;
   for (uint64_t End = Taken + MostInARow; IsRunning;) {
+    executePlain(Running, std::min(End, Limit));
+    if (!IsRunning)
+      return;
     if (++Taken > Limit)
       return stop();
     if (Taken > End) {
@@ -290,76 +295,30 @@ void Simulator::execute(Item &Running) {
       return;
     }
     const Step &At = Compiled.Steps[Running.Next++];
-    auto Scalar = [&](auto Operation) {
-      const Cell &A = Own[At.Operands[0]];
-      const Cell &B = Own[At.Operands[1]];
-      if (A.IsUnknown || B.IsUnknown)
-        return executeLanes(At, Running);
-      Own[At.Result] = {Operation(A.Bits, B.Bits) &
-                        maskTrailingOnes<uint64_t>(At.Operation.Width)};
-    };
     switch (At.Is) {
+    case Kind::Gather:
+    case Kind::Address:
+      llvm_unreachable("such a step is always plain");
     case Kind::Add:
-      Scalar(std::plus());
-      break;
     case Kind::Subtract:
-      Scalar(std::minus());
-      break;
     case Kind::Multiply:
-      Scalar(std::multiplies());
-      break;
     case Kind::And:
-      Scalar(std::bit_and());
-      break;
     case Kind::Or:
-      Scalar(std::bit_or());
-      break;
     case Kind::Xor:
-      Scalar(std::bit_xor());
-      break;
     case Kind::Resize:
-      Scalar([](uint64_t Bits, uint64_t) { return Bits; });
-      break;
     case Kind::SignExtend:
-      Scalar([&](uint64_t Bits, uint64_t) -> uint64_t {
-        return SignExtend64(Bits, At.Operation.OperandWidth);
-      });
-      break;
+    case Kind::ShiftLeft:
+    case Kind::ShiftRight:
+    case Kind::Compare:
     case Kind::Lanewise:
-      if (const Cell &A = Own[At.Operands[0]], &B = Own[At.Operands[1]],
-          &C = Own[At.Operands[2]];
-          At.Lanes == 1 && !At.Probe && !A.IsUnknown && !B.IsUnknown &&
-          !C.IsUnknown) {
-        Own[At.Result] =
-            At.Operation.Compute(At.Operation, A.Bits, B.Bits, C.Bits);
-        break;
-      }
-      [[fallthrough]];
     case Kind::Select:
       executeLanes(At, Running);
-      break;
-    case Kind::Gather:
-      for (unsigned Lane = 0; Lane < At.Lanes; ++Lane)
-        Own[At.Result + Lane] = Own[Compiled.Sources[At.First + Lane]];
       break;
     case Kind::ExtractLane:
     case Kind::InsertLane:
     case Kind::Reinterpret:
       executeVector(At, Own);
       break;
-    case Kind::Address: {
-      Cell Address = Own[At.Operands[0]];
-      for (const Code::Term &Term :
-           ArrayRef(Compiled.Terms).slice(At.First, At.Count)) {
-        const Cell &Index = Own[Term.Index];
-        Address = {Address.Bits +
-                       SignExtend64(Index.Bits, Term.Width) * Term.Scale,
-                   std::max(Address.Unset, Index.Unset),
-                   Address.IsUnknown || Index.IsUnknown};
-      }
-      Own[At.Result] = Address;
-      break;
-    }
     case Kind::Unknown:
     case Kind::ImageRead:
       executeUnknown(At, Running);
@@ -398,7 +357,8 @@ void Simulator::execute(Item &Running) {
       executeOpaque(At, Running);
       break;
     case Kind::Branch:
-      branch(At, Running);
+      noteEffect(Own[At.Operands[0]], At, Running);
+      skipRegion(At, Running);
       if (Running.IsStuck)
         return;
       break;

@@ -124,39 +124,4 @@ void Simulator::skipPasses(const Edge &Back, Item &Running) {
       Storage.forget(startOf(*Object, Running));
 }
 
-void Simulator::branch(const Step &At, Item &Running) {
-  Cell *Own = Running.Cells;
-  uint32_t Chosen = 0;
-  if (At.Probe) {
-    const Cell &Condition = Own[At.Operands[0]];
-    if (Condition.IsUnknown) {
-      noteEffect(Condition, At, Running);
-      return skipRegion(At, Running);
-    }
-    for (uint32_t Index = 1; Index < At.Count; ++Index)
-      if (Compiled.Edges[At.First + Index].Case == Condition.Bits)
-        Chosen = Index;
-    Own[At.Result] = {Chosen};
-    Now.Coverage[At.Probe] |= Chosen % 2 ? WasTrue : WasFalse;
-  }
-  const Edge &Way = Compiled.Edges[At.First + Chosen];
-  auto Moves = ArrayRef(Compiled.Moves).slice(Way.FirstMove, Way.MoveCount);
-  for (size_t Index = 0; Index < Moves.size(); ++Index)
-    Scratch[Index] = Own[Moves[Index].second];
-  for (size_t Index = 0; Index < Moves.size(); ++Index)
-    Own[Moves[Index].first] = Scratch[Index];
-  if (Way.Passes) {
-    Own[Way.Passes] = {Way.IsBack ? Own[Way.Passes].Bits + 1 : 0};
-    if (Own[Way.Passes].Bits >= 2)
-      Now.Coverage[Way.LoopProbe] |=
-          Own[Way.Passes].Bits == 2 ? Repeated : RepeatedAgain;
-    if (Way.Shortcut)
-      skipPasses(Way, Running);
-    if (!Now.Margins.empty())
-      Now.Margins[Way.LoopProbe].add(
-          static_cast<int64_t>(Own[Way.Passes].Bits));
-  }
-  Running.Next = Way.Target;
-}
-
 } // namespace clcheck

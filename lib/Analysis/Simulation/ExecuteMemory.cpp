@@ -8,8 +8,8 @@ namespace clcheck {
 /// Larger copies are checked for their bounds, and not carried out.
 static constexpr uint64_t MostCopied = 1 << 16;
 
-void Simulator::reportBounds(const Access &Made, const Item &Running, Place At,
-                             uint64_t Size, size_t Level) {
+void Simulator::reportBounds(const Access &Made, const Item &Running,
+                             const Place &At, uint64_t Size, size_t Level) {
   uint64_t Length = Level ? Made.Subscripts[Level - 1].Length : 0;
   // A huge unsigned index is a negative one that wrapped around.
   int64_t Index =
@@ -67,11 +67,11 @@ std::optional<Place> Simulator::resolve(const Access &Made, const Item &Running,
                                         uint64_t Size) {
   const AccessOperands &Operands = Compiled.Accesses[Made.Id];
   const Cell &Address = Running.Cells[Operands.Pointer];
-  const MemoryObject *Object = nullptr;
-  for (const MemoryObject *Candidate : Made.Objects)
-    if ((Made.IsResolved && Made.Objects.size() == 1) ||
-        Candidate->Id == (Address.Bits + (1 << 20)) >> ObjectShift)
-      Object = Candidate;
+  const MemoryObject *Object = Operands.Only;
+  if (!Object)
+    for (const MemoryObject *Candidate : Made.Objects)
+      if (Candidate->Id == (Address.Bits + (1 << 20)) >> ObjectShift)
+        Object = Candidate;
   if (!Object || Address.IsUnknown) {
     Now.Unlocated.set(Made.Id);
     if (Made.writes())
@@ -116,8 +116,8 @@ std::optional<Place> Simulator::resolve(const Access &Made, const Item &Running,
   return At;
 }
 
-void Simulator::reportRace(const Touch &Later, const Item &Running, Place At,
-                           const Collision &Hit) {
+void Simulator::reportRace(const Touch &Later, const Item &Running,
+                           const Place &At, const Collision &Hit) {
   const Touch &Earlier = Hit.Earlier;
   FaultKey Key{Earlier.Group == Later.Group ? FaultKind::RaceInGroup
                                             : FaultKind::RaceBetweenGroups,
@@ -176,8 +176,9 @@ bool Simulator::isOrdered(const Touch &Earlier, const Touch &Later) const {
   return Needed.hasHandshakes() && Published.precedes(Earlier, Later);
 }
 
-void Simulator::observe(const Access &Made, const Item &Running, Place At,
-                        uint64_t Size, std::optional<Moving> Value) {
+void Simulator::observe(const Access &Made, const Item &Running,
+                        const Place &At, uint64_t Size,
+                        std::optional<Moving> Value) {
   for (const PendingCopy &Copy : Copies) {
     if (!Watched.Copies || Copy.Start.Object != At.Object || Made.IsCopy ||
         !(Made.writes() || Copy.Side->writes()) ||
@@ -199,7 +200,7 @@ void Simulator::observe(const Access &Made, const Item &Running, Place At,
     return;
   Touch Later = touchOf(Made, Running, *At.Object);
   Later.Value = Watched.TracksValues ? Value : std::nullopt;
-  auto Record = [&](Place From, uint64_t Bytes) {
+  auto Record = [&](const Place &From, uint64_t Bytes) {
     Taken += 8 + Races.record(From, Bytes, Later, [&](const Collision &Hit) {
       Contended.insert(At.Object);
       if (!isOrdered(Hit.Earlier, Later))
@@ -235,7 +236,8 @@ void Simulator::observe(const Access &Made, const Item &Running, Place At,
     Published.release(At, Later);
 }
 
-void Simulator::executeAtomic(const Step &At, Item &Running, Place Target) {
+void Simulator::executeAtomic(const Step &At, Item &Running,
+                              const Place &Target) {
   Cell *Own = Running.Cells;
   const Type &Held = *At.Source->getOperand(1)->getType();
   unsigned Size = Model.Memory.all()[At.First].Size;
@@ -351,7 +353,8 @@ void Simulator::executeMemory(const Step &At, Item &Running) {
         Lanes[Lane] = Storage.load(Part, *Operands.Scalar, Size);
       if (IsUnset && Watched.TracksValues)
         Lanes[Lane].Unset = Running.Next;
-      Hash = mixBits(Hash, Lanes[Lane].Bits);
+      if (Watched.TracksValues)
+        Hash = mixBits(Hash, Lanes[Lane].Bits);
     }
     // Vectors are often stored with lanes that no one has set or will read.
     if (Stores && Object.HoldsInput && Object.isShared() &&
@@ -362,11 +365,13 @@ void Simulator::executeMemory(const Step &At, Item &Running) {
              (WatchesUnset || Needed.needsContents(Object))) {
     Storage.markWritten(*Target, Made.Size);
   }
-  observe(Made, Running, *Target, Made.Size,
-          Moving{static_cast<uint32_t>(Hash), IsSilent});
+  if (Operands.IsObserved)
+    observe(Made, Running, *Target, Made.Size,
+            Moving{static_cast<uint32_t>(Hash), IsSilent});
 }
 
-void Simulator::reportUnset(const Access &Made, const Item &Running, Place At) {
+void Simulator::reportUnset(const Access &Made, const Item &Running,
+                            const Place &At) {
   if (At.Object->Space == AddressSpace::Local)
     EarlyReads.emplace_back(&Made, At);
   if (Fault *Added = addFault({FaultKind::UnsetRead, Made.At}, Running,

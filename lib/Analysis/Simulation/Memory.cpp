@@ -19,12 +19,12 @@ void SimulatedMemory::reset(const Launch &Run) {
   Inputs.clear();
 }
 
-void SimulatedMemory::forget(Place Any) {
+void SimulatedMemory::forget(const Place &Any) {
   ++Generations[Any.block(0).first];
   ++Changes;
 }
 
-SimulatedMemory::Page &SimulatedMemory::findPage(Place At) {
+SimulatedMemory::Page &SimulatedMemory::findPage(const Place &At) {
   PageKey Key = At.block(PageShift);
   Page *&Found = PageTable[Key];
   if (!Found && PageTable.size() > Pages.size())
@@ -94,7 +94,7 @@ static Cell readTable(const MemoryObject &Table, int64_t Offset) {
   return Byte ? Cell{Byte->getZExtValue()} : Cell::unknown();
 }
 
-Cell SimulatedMemory::loadFromTable(Place From, unsigned Size) {
+Cell SimulatedMemory::loadFromTable(const Place &From, unsigned Size) {
   auto [Entry, IsNew] = TableValues.try_emplace(
       {uint64_t(From.Object->Id) << 32 | Size, From.Offset});
   for (unsigned Index = 0; IsNew && Index < Size; ++Index) {
@@ -105,7 +105,8 @@ Cell SimulatedMemory::loadFromTable(Place From, unsigned Size) {
   return Entry->second;
 }
 
-Cell SimulatedMemory::load(Place From, const Type &Scalar, unsigned Size) {
+Cell SimulatedMemory::load(const Place &From, const Type &Scalar,
+                           unsigned Size) {
   const MemoryObject &Object = *From.Object;
   if (Size > sizeof(uint64_t))
     return Cell::unknown(mixBits(Object.Id, From.Offset));
@@ -154,13 +155,13 @@ Cell SimulatedMemory::load(Place From, const Type &Scalar, unsigned Size) {
   return Result;
 }
 
-void SimulatedMemory::store(Place To, Cell Value, unsigned Size) {
+void SimulatedMemory::store(const Place &To, Cell Value, unsigned Size) {
   if (Size > sizeof(uint64_t))
     return markWritten(To, Size);
-  Page *Holder = nullptr;
+  Page *Holder = &pageOf(To);
   for (unsigned Index = 0; Index < Size; ++Index) {
-    size_t Slot = (To + Index).Offset & (PageSize - 1);
-    if (!Index || !Slot)
+    size_t Slot = (To.Offset + Index) & (PageSize - 1);
+    if (Index && !Slot)
       Holder = &pageOf(To + Index);
     Holder->Bytes[Slot] = Value.Bits >> (8 * Index);
     Holder->States[Slot] = Value.IsUnknown ? State::Unknown : State::Known;
@@ -171,7 +172,7 @@ void SimulatedMemory::store(Place To, Cell Value, unsigned Size) {
     UnsetValues.erase(To.block(0));
 }
 
-void SimulatedMemory::copy(Place To, Place From, uint64_t Size) {
+void SimulatedMemory::copy(const Place &To, const Place &From, uint64_t Size) {
   // The type is lost; words are the best guess for made-up data.
   unsigned Piece = Size % 4 ? 1 : 4;
   const Type &Word = *Type::getInt32Ty(From.Object->Base->getContext());
@@ -180,13 +181,13 @@ void SimulatedMemory::copy(Place To, Place From, uint64_t Size) {
 }
 
 MutableArrayRef<SimulatedMemory::State>
-SimulatedMemory::statesInPage(Place From, uint64_t Size) {
+SimulatedMemory::statesInPage(const Place &From, uint64_t Size) {
   return MutableArrayRef(pageOf(From).States)
       .drop_front(From.Offset & (PageSize - 1))
       .take_front(Size);
 }
 
-void SimulatedMemory::markWritten(Place To, uint64_t Size) {
+void SimulatedMemory::markWritten(const Place &To, uint64_t Size) {
   for (uint64_t Done = 0; Done < Size;) {
     MutableArrayRef<State> States = statesInPage(To + Done, Size - Done);
     llvm::fill(States, State::Unknown);
@@ -194,8 +195,11 @@ void SimulatedMemory::markWritten(Place To, uint64_t Size) {
   }
 }
 
-bool SimulatedMemory::isUnwritten(Place At, uint64_t Size) {
+bool SimulatedMemory::isUnwritten(const Place &At, uint64_t Size) {
   if (At.Object->HoldsInput)
+    return false;
+  // The first byte mostly tells.
+  if (Size && pageOf(At).States[At.Offset & (PageSize - 1)] != State::Unwritten)
     return false;
   for (uint64_t Done = 0; Done < Size;) {
     ArrayRef<State> States = statesInPage(At + Done, Size - Done);

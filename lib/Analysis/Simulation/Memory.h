@@ -36,16 +36,16 @@ public:
   void reset(const Launch &Run);
 
   /// Scalar is the type of one lane.
-  Cell load(Place From, const llvm::Type &Scalar, unsigned Size);
-  void store(Place To, Cell Value, unsigned Size);
-  void copy(Place To, Place From, uint64_t Size);
+  Cell load(const Place &From, const llvm::Type &Scalar, unsigned Size);
+  void store(const Place &To, Cell Value, unsigned Size);
+  void copy(const Place &To, const Place &From, uint64_t Size);
 
   /// Notes a write whose value does not matter.
-  void markWritten(Place To, uint64_t Size);
-  bool isUnwritten(Place At, uint64_t Size);
+  void markWritten(const Place &To, uint64_t Size);
+  bool isUnwritten(const Place &At, uint64_t Size);
 
   /// Anything may have been written anywhere in this copy of an object.
-  void forget(Place Any);
+  void forget(const Place &Any);
 
   /// The bytes that were made up for an object, by offset. They are kept only
   /// after keepInputs.
@@ -72,7 +72,7 @@ private:
 
   using PageKey = std::pair<uint64_t, int64_t>;
 
-  Page &pageOf(Place At) {
+  Page &pageOf(const Place &At) {
     PageKey Key = At.block(PageShift);
     RecentPage &Recent =
         RecentPages[(At.Object->Id * 5 + Key.second) % RecentPages.size()];
@@ -80,10 +80,10 @@ private:
       Recent = {Key, &findPage(At), Changes};
     return *Recent.Held;
   }
-  Page &findPage(Place At);
+  Page &findPage(const Place &At);
   /// Of those of the Size bytes at From that lie in its page.
-  llvm::MutableArrayRef<State> statesInPage(Place From, uint64_t Size);
-  Cell loadFromTable(Place From, unsigned Size);
+  llvm::MutableArrayRef<State> statesInPage(const Place &From, uint64_t Size);
+  Cell loadFromTable(const Place &From, unsigned Size);
 
   llvm::ArrayRef<int64_t> Constants;
   llvm::ArrayRef<double> Sentinels;

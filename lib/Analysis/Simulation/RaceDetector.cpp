@@ -48,9 +48,8 @@ static bool conflicts(const Touch &First, const Touch &Second) {
          std::min(First.Made->Scope, Second.Made->Scope) < Shared;
 }
 
-RaceDetector::Word &RaceDetector::wordAt(Place At) {
-  Line &Near = Lines[At.block(LineShift)];
-  uint32_t &Number = Near[(At.Offset >> 2) & (Near.size() - 1)];
+RaceDetector::Word &RaceDetector::wordAt(Line &Near, int64_t Offset) {
+  uint32_t &Number = Near[(Offset >> 2) & (Near.size() - 1)];
   bool IsNew = !Number;
   if (IsNew)
     Number = ++WordCount;
@@ -65,16 +64,19 @@ RaceDetector::Word &RaceDetector::wordAt(Place At) {
   return History;
 }
 
-unsigned RaceDetector::record(Place At, uint64_t Size, Touch Now,
+unsigned RaceDetector::record(const Place &At, uint64_t Size, Touch &Now,
                               function_ref<void(const Collision &)> Report) {
   unsigned Work = 0;
+  Line *Near = nullptr;
   for (uint64_t Done = 0; Done < Size;) {
     Place Part = At + Done;
     unsigned First = Part.Offset & 3;
     unsigned Count = std::min<uint64_t>(4 - First, Size - Done);
     Done += Count;
+    if (!Near || !(Part.Offset & ((1 << LineShift) - 1)))
+      Near = &Lines[Part.block(LineShift)];
     Now.Bytes = maskTrailingOnes<uint8_t>(Count) << First;
-    Word &History = wordAt(Part);
+    Word &History = wordAt(*Near, Part.Offset);
     Work += History.Touches.size();
     for (const Touch &Earlier : History.Touches) {
       if (!conflicts(Earlier, Now))

@@ -53,8 +53,9 @@ public:
     WordCount = 0;
   }
 
-  /// Returns the number of earlier touches that it had to look at.
-  unsigned record(Place At, uint64_t Size, Touch Now,
+  /// Returns the number of earlier touches that it had to look at. It sets
+  /// Now.Bytes.
+  unsigned record(const Place &At, uint64_t Size, Touch &Now,
                   llvm::function_ref<void(const Collision &)> Report);
 
 private:
@@ -67,11 +68,11 @@ private:
 
   static void remember(Word &History, const Touch &Now);
 
-  Word &wordAt(Place At);
-
   static constexpr unsigned LineShift = 5;
   /// For each word of an aligned block, 1 + its place in Words, or 0.
   using Line = std::array<uint32_t, (1 << LineShift) / 4>;
+
+  Word &wordAt(Line &Near, int64_t Offset);
 
   /// Those beyond WordCount are left from an earlier launch.
   std::vector<Word> Words;

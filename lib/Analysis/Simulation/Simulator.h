@@ -38,8 +38,9 @@ struct Plan {
 /// data goes either way.
 ///
 /// Simulator.cpp chooses and schedules work-items, Collectives.cpp lets them
-/// meet, Execute.cpp steps through one, ExecuteControl.cpp takes its branches,
-/// and ExecuteMemory.cpp performs and judges its accesses.
+/// meet, Execute.cpp steps through one, ExecutePlain.cpp does so quickly while
+/// all is known, ExecuteControl.cpp steps over branches and passes, and
+/// ExecuteMemory.cpp performs and judges its accesses.
 class Simulator {
 public:
   Simulator(const KernelModel &Model, const Watch &Watched, const Slice &Needed,
@@ -109,7 +110,8 @@ private:
   void runGroup(const Extent &Group);
 
   bool meet(Items Members, bool InSubGroup);
-  llvm::SmallVector<uint64_t, 8> positionOf(const Item &Waiting) const;
+  std::strong_ordering compareProgress(const Item &Left,
+                                       const Item &Right) const;
   void reportDivergence(const Item &Arrived, const Item &Absent);
   void checkArguments(const llvm::CallBase &Call, Party Arrived);
   void passBarrier(const Step &At, const Item &First, bool InSubGroup);
@@ -117,6 +119,7 @@ private:
   void exchange(const Step &At, Party Arrived);
 
   void execute(Item &Running);
+  void executePlain(Item &Running, uint64_t Until);
   void executeLanes(const Step &At, Item &Running);
   Cell decide(const Step &At, Cell A, Cell B) const;
   void noteOutcome(const Step &At, const Cell &A, const Cell &B,
@@ -125,7 +128,7 @@ private:
   void executeVector(const Step &At, Cell *Own);
   void executeUnknown(const Step &At, Item &Running);
   void checkLimit(const Step &At, const Item &Running);
-  void branch(const Step &At, Item &Running);
+  uint32_t branch(const Step &At, Item &Running);
   void skipPasses(const Edge &Back, Item &Running);
   Region summarizeRegion(Block Branching) const;
   void skipRegion(const Step &At, Item &Running);
@@ -135,7 +138,7 @@ private:
   void noteEffect(const Cell &Used, const Step &At, const Item &Running);
 
   void executeMemory(const Step &At, Item &Running);
-  void executeAtomic(const Step &At, Item &Running, Place Target);
+  void executeAtomic(const Step &At, Item &Running, const Place &Target);
   void executeBulk(const Step &At, Item &Running);
   void startCopy(const Step &At, Party Arrived);
   void finishCopies(const Step &At, Item &First);
@@ -143,15 +146,15 @@ private:
   std::optional<Place> resolve(const Access &Made, const Item &Running,
                                uint64_t Size);
   std::optional<Place> pixelOf(const Access &Made, const Item &Running) const;
-  void reportBounds(const Access &Made, const Item &Running, Place At,
+  void reportBounds(const Access &Made, const Item &Running, const Place &At,
                     uint64_t Size, size_t Level);
-  void observe(const Access &Made, const Item &Running, Place At, uint64_t Size,
-               std::optional<Moving> Value);
+  void observe(const Access &Made, const Item &Running, const Place &At,
+               uint64_t Size, std::optional<Moving> Value);
   Touch touchOf(const Access &Made, const Item &Running,
                 const MemoryObject &Object) const;
   bool isOrdered(const Touch &Earlier, const Touch &Later) const;
-  void reportUnset(const Access &Made, const Item &Running, Place At);
-  void reportRace(const Touch &Later, const Item &Running, Place At,
+  void reportUnset(const Access &Made, const Item &Running, const Place &At);
+  void reportRace(const Touch &Later, const Item &Running, const Place &At,
                   const Collision &Hit);
 
   Fault *findFault(const FaultKey &Key);

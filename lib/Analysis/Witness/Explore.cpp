@@ -115,7 +115,8 @@ void Search::steerControl() {
   for (const Step &Next : Compiled.Steps) {
     if (!Next.Probe)
       continue;
-    if (Next.Is == Step::Kind::Lanewise && !Next.TestsData)
+    if (is_contained({Step::Kind::Lanewise, Step::Kind::Compare}, Next.Is) &&
+        !Next.TestsData)
       Aim(*Next.Source, Next.IsQuotient ? WasTrue : WasFalse | WasTrue,
           Next.Probe);
     else if (Next.TestsData && !mayBeMatch(*Next.Source))
