@@ -441,9 +441,19 @@ Objection ExcuseTerms::objectionTo(const Trial &Other) const {
   if (!leavesDataToCaller() && (Other.Run.Data != Failing.Run.Data ||
                                 Other.Run.FreeTests != Failing.Run.FreeTests))
     return Objection::ChangesValues;
-  if (!Other.IsComplete &&
-      (Other.IsInconclusive || Other.Progress <= Seen.Progress))
-    return Objection::EndsTooEarly;
+  if (Other.IsComplete ||
+      (!Other.IsAbandoned && Other.Progress > Seen.Progress))
+    return objectionToWhatRan(Other);
+  // An argument that makes one loop too long to follow is no sensible choice.
+  bool IsAsLong =
+      Other.isTooLong() || (Other.IsInconclusive && Failing.IsInconclusive);
+  return IsAsLong && !Other.IsAbandoned &&
+                 objectionToWhatRan(Other) == Objection::None
+             ? Objection::Unfinished
+             : Objection::EndsTooEarly;
+}
+
+Objection ExcuseTerms::objectionToWhatRan(const Trial &Other) const {
   if (any_of(std::array{Seen.Made, Seen.OtherMade}, [&](const Access *Made) {
         return Made && Other.Unlocated.test(Made->Id) &&
                !Failing.Unlocated.test(Made->Id);

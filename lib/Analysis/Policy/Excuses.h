@@ -23,6 +23,9 @@ enum class Objection : uint8_t {
   FailsNearby,
   ChangesValues,
   EndsTooEarly,
+  /// It is too long to be run as far as the failure, and so far has no other
+  /// flaw.
+  Unfinished,
   /// Where the access goes is not always known in it, or is outside the array.
   LosesAddress,
   RangeTooSmall,
@@ -73,6 +76,7 @@ private:
   void addLimits(const llvm::Value &Condition, Spread Within,
                  bool NeedsGlobalId);
   void addTests(const llvm::Value &Condition, ValueSet &Tests) const;
+  Objection objectionToWhatRan(const Trial &Other) const;
   Objection objectionToShape(const Trial &Other) const;
 
   const KernelModel &Model;

@@ -213,7 +213,7 @@ bool Simulator::meet(Items Members, bool InSubGroup) {
   default:
     passBarrier(At, *Arrived.front(), InSubGroup);
   }
-  Now.Progress += !InSubGroup;
+  Now.Progress += !InSubGroup || SubGroupSync.size() == 1;
   for (Item *Member : Arrived) {
     ++Member->Next;
     execute(*Member);

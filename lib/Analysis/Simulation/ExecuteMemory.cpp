@@ -122,9 +122,19 @@ void Simulator::reportRace(const Touch &Later, const Item &Running,
   FaultKey Key{Earlier.Group == Later.Group ? FaultKind::RaceInGroup
                                             : FaultKind::RaceBetweenGroups,
                Later.Made->At, Earlier.Made->At};
+  // In unrolled code one write races with hundreds of reads, which would crowd
+  // out the races of other writes.
+  constexpr unsigned MostForOneWrite = 16;
+  unsigned &Count = RaceCounts[{
+      Earlier.Made->writes() ? Earlier.Made : Later.Made, LastBarrier}];
+  // With values, a race that seemed harmless may yet do harm.
+  if (Count >= MostForOneWrite && !(Watched.TracksValues && findFault(Key)))
+    return;
+  size_t Before = Now.Faults.size();
   Fault *Added = addFault(Key, Running, Hit.IsHarmless);
   if (!Added)
     return;
+  Count += Now.Faults.size() - Before;
   const auto &[Group, Size] = Groups[Earlier.Group - 1];
   Added->OtherItem =
       workItemAt(Group, Size, Earlier.Item == Touch::NoItem ? 0 : Earlier.Item);
@@ -372,6 +382,9 @@ void Simulator::executeMemory(const Step &At, Item &Running) {
 
 void Simulator::reportUnset(const Access &Made, const Item &Running,
                             const Place &At) {
+  // The work-items that are left out may be the ones that write it.
+  if (Planned.Runs == Plan::Items::Witnesses && At.Object->isShared())
+    return;
   if (At.Object->Space == AddressSpace::Local)
     EarlyReads.emplace_back(&Made, At);
   if (Fault *Added = addFault({FaultKind::UnsetRead, Made.At}, Running,

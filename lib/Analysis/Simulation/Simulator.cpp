@@ -23,8 +23,23 @@ Simulator::Simulator(const KernelModel &Model, const Watch &Watched,
   HasFences = Needed.hasHandshakes() &&
               (!Model.Memory.collectives().empty() ||
                any_of(instructions(Model.Kernel.Body), isFence));
-  for (const Step &Next : Compiled.Steps)
+  bool SharesMemory =
+      Watched.SpansGroups || !Model.Memory.opaqueCalls().empty() ||
+      any_of(Model.Memory.objects(), [&](const MemoryObject &Object) {
+        return Object.isShared() && Object.Space != AddressSpace::Local &&
+               Object.IsWritten && Needed.needsContents(Object);
+      });
+  TellsApart.fill(SharesMemory);
+  for (const Step &Next : Compiled.Steps) {
     HasCollectives |= Next.Is == Step::Kind::Collective;
+    if (!is_contained({Query::GlobalId, Query::GroupId, Query::GlobalLinearId},
+                      Next.Asks))
+      continue;
+    for (auto [Dimension, Differs] : enumerate(TellsApart))
+      Differs |=
+          dimensionOf(cast<CallBase>(*Next.Source)).value_or(Dimension) ==
+          Dimension;
+  }
   for (const Edge &Way : Compiled.Edges)
     Scratch.resize(std::max<size_t>(Scratch.size(), Way.MoveCount));
   for (const MemoryObject &Object : Model.Memory.objects())
@@ -127,13 +142,40 @@ SmallVector<uint32_t> Simulator::itemsToRun(const Extent &Group,
   return Chosen;
 }
 
-void Simulator::runGroup(const Extent &Group) {
-  const Launch &Run = Now.Run;
+static Extent sizeOfGroup(const Launch &Run, const Extent &Group) {
   Extent Size;
   for (unsigned Dimension = 0; Dimension < 3; ++Dimension)
     Size[Dimension] = std::min(Run.Local[Dimension],
                                Run.Global[Dimension] -
                                    Group[Dimension] * Run.Local[Dimension]);
+  return Size;
+}
+
+/// What the slice does in local and private memory often owes nothing to the
+/// group's id. Such a group need not be run; only its coverage is noted.
+bool Simulator::skipRepetition(const Extent &Group) {
+  auto Twin = find_if(Groups, [&](const auto &Earlier) {
+    return Earlier.second == sizeOfGroup(Now.Run, Group) &&
+           all_of(seq(3U), [&](unsigned Dimension) {
+             return !TellsApart[Dimension] ||
+                    Earlier.first[Dimension] == Group[Dimension];
+           });
+  });
+  if (Twin == Groups.end() || RunsEverything)
+    return false;
+  uint8_t Further = RanAcrossGroups;
+  for (unsigned Dimension : seq(3U))
+    if (Twin->first[Dimension] != Group[Dimension])
+      Further |= RanAcrossX << Dimension;
+  for (auto [Seen, Visited] : zip(Now.Coverage, Visits))
+    if (Visited.Group)
+      Seen |= Further;
+  return true;
+}
+
+void Simulator::runGroup(const Extent &Group) {
+  const Launch &Run = Now.Run;
+  Extent Size = sizeOfGroup(Run, Group);
   if (volume(Size) > MostCells)
     return stop();
   SmallVector<uint32_t> Numbers = itemsToRun(Group, Size);
@@ -185,6 +227,8 @@ void Simulator::runGroup(const Extent &Group) {
     if (Member.IsStuck && Now.IsInconclusive && Index >= 2)
       return stop();
   }
+  // Sub-groups may go their own ways from here on.
+  Now.Progress += IsRunning;
   while (IsRunning) {
     bool Moved = false;
     for (Items Rest = Members; !Rest.empty();) {
@@ -199,14 +243,18 @@ void Simulator::runGroup(const Extent &Group) {
     if (IsRunning && !Moved && !meet(Members, false))
       break;
   }
-  if (!IsRunning)
+  // A group that runs out of steps behind a barrier has had its turn to write.
+  bool IsTooLong = !Now.IsAbandoned && (Now.IsInconclusive || Taken >= Limit);
+  if (!IsRunning && !(IsTooLong && LastBarrier))
     return;
-  ++Now.Progress;
   for (auto [Read, At] : EarlyReads) {
     Now.EarlyReads.insert(Read->At);
     if (Storage.isUnwritten(At, Read->Size))
       Now.UnfilledReads.insert(Read->At);
   }
+  if (!IsRunning)
+    return;
+  ++Now.Progress;
   for (const PendingCopy &Copy : Copies)
     if (Watched.Copies)
       addFault({FaultKind::UnfinishedCopy, Copy.Side->At}, Members.front());
@@ -318,6 +366,7 @@ void Simulator::startTrial(const Launch &Run, const Plan &Wanted) {
     IsFree[Compiled.probeOf(*Test)] = true;
   Storage.reset(Run);
   FaultIndices.clear();
+  RaceCounts.clear();
   Races.reset();
   Published.reset();
   Contended.clear();
@@ -345,7 +394,7 @@ void Simulator::startTrial(const Launch &Run, const Plan &Wanted) {
 Trial Simulator::run(const Launch &Run, const Plan &Wanted) {
   startTrial(Run, Wanted);
   for (const Extent &Group : groupsToRun())
-    if (Taken < Limit && Now.IsAllowed)
+    if (Taken < Limit && Now.IsAllowed && !skipRepetition(Group))
       runGroup(Group);
   Now.IsComplete &= Taken < Limit;
   Now.Steps = Taken - Started;

@@ -28,7 +28,7 @@ struct Plan {
   llvm::ArrayRef<const Fault *> Sought;
   /// Whether a fault that is seen counts for that; null if all do.
   llvm::function_ref<bool(const Fault &)> Counts;
-  uint64_t MostSteps = 3'000'000;
+  uint64_t MostSteps = Trial::MostSteps;
 };
 
 /// Runs a kernel's slice on concrete launches. Each work-item runs alone up to
@@ -107,6 +107,7 @@ private:
   llvm::SmallVector<Extent> groupsToRun() const;
   llvm::SmallVector<uint32_t> itemsToRun(const Extent &Group,
                                          const Extent &Size) const;
+  bool skipRepetition(const Extent &Group);
   void runGroup(const Extent &Group);
 
   bool meet(Items Members, bool InSubGroup);
@@ -172,7 +173,7 @@ private:
   /// Ends the trial, which then shows nothing but the faults that it has.
   void abandon() {
     stop();
-    Now.IsInconclusive = true;
+    Now.IsInconclusive = Now.IsAbandoned = true;
     Limit = 0;
   }
 
@@ -182,6 +183,8 @@ private:
   llvm::ArrayRef<Input> Inputs;
   Code Compiled;
   bool HasCollectives = false, HasUnsetLocals = false;
+  /// By dimension: whether groups that differ in it alone may act differently.
+  std::array<bool, 3> TellsApart = {false, false, false};
   /// The cells of the branches that a divergence may be blamed on.
   llvm::SmallSetVector<Register, 8> Decisions;
   SimulatedMemory Storage;
@@ -203,6 +206,9 @@ private:
   Trial Now;
   /// Places in Now.Faults; see FaultKey::identity.
   llvm::DenseMap<FaultKey::Identity, uint32_t> FaultIndices;
+  /// The races that are recorded, by their write and the barrier before them.
+  llvm::DenseMap<std::pair<const Access *, const llvm::Instruction *>, unsigned>
+      RaceCounts;
   Plan Planned;
   uint64_t Started = 0, Limit = 0;
   /// No loop is cut short before this pass.

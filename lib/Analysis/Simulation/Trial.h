@@ -170,6 +170,7 @@ struct Margin {
 /// One simulated launch.
 struct Trial {
   static constexpr size_t MostFaults = 128;
+  static constexpr uint64_t MostSteps = 3'000'000;
 
   Launch Run;
   /// The first occurrence of each.
@@ -193,6 +194,8 @@ struct Trial {
   /// It ended at the faults that were sought, or in a loop too long to follow,
   /// so the lack of another fault means nothing.
   bool IsInconclusive = false;
+  /// It is inconclusive even about the phases that it got through.
+  bool IsAbandoned = false;
   /// Only some of its work-items were run, to save time.
   bool IsThinned = false;
   /// False if the launch breaks an assumption.
@@ -200,6 +203,8 @@ struct Trial {
   /// At any collective, watched or not.
   bool HasDiverged = false;
 
+  /// Whether no trial would have been given the steps to end it.
+  bool isTooLong() const { return Steps >= MostSteps; }
   const Fault *find(const FaultKey &Key) const {
     auto Found = llvm::find_if(
         Faults, [&](const Fault &Seen) { return Seen.Key == Key; });

@@ -30,7 +30,7 @@ bool Search::mayExplore(bool IsOwed) {
 bool Search::addToPool(Trial Outcome) {
   ExploredSteps += Outcome.Steps;
   // The searches that a survey stands for would each spend their steps alike.
-  if (Outcome.Steps >= Plan().MostSteps)
+  if (Outcome.isTooLong())
     Budgets = 1;
   if (!Outcome.IsAllowed)
     return false;
@@ -220,8 +220,7 @@ SearchResult Search::run(ArrayRef<Witness> Promising) {
   exploreAll();
   for (const Trial &Unjudged : drop_begin(Pool, Judged))
     for (const Fault &Seen : Unjudged.Faults)
-      Result.Open.push_back(
-          {Seen.Key.Kind, OpenSuspect::Cause::Budget, Seen.Key.At});
+      leaveOpen(Seen);
   append_range(Result.Open, Examined.openSuspects(Watched));
   return std::move(Result);
 }

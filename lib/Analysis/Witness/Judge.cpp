@@ -79,16 +79,25 @@ bool Search::failsIn(const Launch &Run, const Fault &Seen) {
   return Varied.IsAllowed && recursIn(Varied, Seen);
 }
 
+/// Of launches that are slow to run, the first few stand for all.
+bool Search::failsInAny(ArrayRef<Launch> Runs, const Fault &Seen) {
+  uint64_t End = Machine.stepsTaken() + LongestStage;
+  return any_of(Runs, [&](const Launch &Run) {
+    return Machine.stepsTaken() < End && failsIn(Run, Seen);
+  });
+}
+
 bool Search::tryExcuse(const Trial &Other, const Trial &Accused,
                        Accusations Made) {
   for (Accusation &Next : Made) {
     const Fault &Seen = Next.Terms.fault();
     Objection Raised = Next.Terms.objectionTo(Other);
     Next.IsIncidental |= Raised == Objection::FailsNearby;
-    auto Fails = [&](const Launch &Run) { return failsIn(Run, Seen); };
-    if (Raised != Objection::None || (Other.IsThinned && Fails(Other.Run)) ||
-        any_of(withOtherLimits(Next, Other.Run), Fails) ||
-        any_of(Next.Terms.withOtherData(Other.Run), Fails))
+    Next.IsDoubtful |= Raised == Objection::Unfinished;
+    if (Raised != Objection::None ||
+        (Other.IsThinned && failsIn(Other.Run, Seen)) ||
+        failsInAny(withOtherLimits(Next, Other.Run), Seen) ||
+        failsInAny(Next.Terms.withOtherData(Other.Run), Seen))
       continue;
     noteExcuse({witnessOf(Seen, Accused), Other.Run});
     return true;
@@ -104,8 +113,7 @@ bool Search::tryLaunch(const Launch &Wanted, const Trial &Accused,
     Sought.push_back(&Next.Terms.fault());
   if (Machine.stepsTaken() > TotalBudget) {
     for (const Fault *Seen : Sought)
-      Result.Open.push_back(
-          {Seen->Key.Kind, OpenSuspect::Cause::Budget, Seen->Key.At});
+      leaveOpen(*Seen);
     return true;
   }
   Launch Run = Steer.conforming(Wanted);
@@ -131,7 +139,7 @@ bool Search::tryLaunch(const Launch &Wanted, const Trial &Accused,
   // An argument that makes loops far longer is rarely what was missing.
   uint64_t Growth = divideCeil(volume(Run.Local), volume(Accused.Run.Local));
   uint64_t MostSteps =
-      std::min(50'000 + 4 * Growth * Accused.Steps, Plan().MostSteps);
+      std::min(50'000 + 4 * Growth * Accused.Steps, Trial::MostSteps);
   Trial Other = simulate(Run, {.Sought = Sought, .MostSteps = MostSteps});
   if (tryExcuse(Other, Accused, Made)) {
     // It may have faults of its own, among them the ones that remain.
@@ -189,6 +197,14 @@ bool Search::isExcused(const Trial &Accused, Accusations Made) {
       Value = Failed == Passed ? Value : Passed;
     Stages.front().push_back(Run);
   }
+  // A group that overruns a local array is likeliest to be too large.
+  if (std::optional<Launch> Smaller = Space.inSmallerGroup(Accused.Run);
+      Smaller && any_of(Made, [](const Accusation &Next) {
+        const Fault &Seen = Next.Terms.fault();
+        return Seen.Key.Kind == FaultKind::OutOfBounds &&
+               Seen.Object->Space == AddressSpace::Local;
+      }))
+    Stages.insert(Stages.begin(), {*Smaller});
   for (ArrayRef<Launch> Stage : Stages) {
     uint64_t Start = Machine.stepsTaken();
     size_t Enough = Tried.size() + LeastTriesInStage;
@@ -201,6 +217,17 @@ bool Search::isExcused(const Trial &Accused, Accusations Made) {
     }
   }
   return false;
+}
+
+/// The barrier before the race would have done for a larger sub-group.
+static bool restsOnSubGroupSize(const Fault &Seen, const Launch &Run) {
+  auto SubGroupOf = [&](const WorkItem &Member) {
+    auto [X, Y, Z] = Member.Local;
+    return ((Z * Run.Local[1] + Y) * Run.Local[0] + X) / Run.SubGroupSize;
+  };
+  return Seen.Key.Kind == FaultKind::RaceInGroup && Seen.LastBarrier &&
+         builtinOf(cast<CallBase>(*Seen.LastBarrier)).IsSubGroup &&
+         SubGroupOf(Seen.Item) != SubGroupOf(Seen.OtherItem);
 }
 
 /// A launch with one avoidable failure is not sensible, so its other failures
@@ -225,12 +252,17 @@ bool Search::judge(const Trial &Accused) {
       continue;
     if (isExcused(Accused, Made))
       return Rank > 0;
+    if (any_of(Made, std::mem_fn(&Accusation::IsDoubtful))) {
+      for (const Accusation &Next : Made)
+        leaveOpen(Next.Terms.fault());
+      return Rank > 0;
+    }
     // A race is best described by a pair that races in every launch, and among
     // those by the one that ends first, since the barrier belongs before it.
-    auto Order = [](const Accusation *Next) {
+    auto Order = [&](const Accusation *Next) {
       const Fault &Seen = Next->Terms.fault();
       return std::pair(
-          Next->IsIncidental,
+          Next->IsIncidental || restsOnSubGroupSize(Seen, Accused.Run),
           Seen.Key.isRace() ? std::max(Seen.Made->Id, Seen.OtherMade->Id) : 0);
     };
     auto Ordered = to_vector(make_pointer_range(Made));

@@ -12,6 +12,8 @@ using namespace llvm::PatternMatch;
 namespace clcheck {
 
 static constexpr int64_t LargestConstant = 1 << 20;
+/// Besides the one that a launch starts with.
+static constexpr uint64_t SubGroupSizes[] = {16, 32, 64, 128};
 
 enum class LaunchSpace::Preset : uint8_t {
   /// The range is rounded up past its limits, and pitches cover the range.
@@ -248,10 +250,17 @@ std::vector<Launch> LaunchSpace::starters() const {
     for (const Extent &Size : ArrayRef(Sizes).drop_front().take_front(2))
       Chosen.push_back(make(Size, Preset::RoundedUp));
   // Several sub-groups, and a last group that is nearly empty.
-  if (Shape.dependsOnSubGroups())
-    for (const Extent &Size : Sizes)
-      if (volume(Size) == 4 * Chosen.front().SubGroupSize && Chosen.size() < 8)
-        Chosen.push_back(make(Size, Preset::RoundedUp));
+  size_t Before = Chosen.size();
+  for (const Extent &Size : Sizes) {
+    // Groups are thick in other dimensions only if no other size will do.
+    bool IsThin = all_of(seq(3U), [&](unsigned Dimension) {
+      return Size[Dimension] == 1 || Shape.readsLocalId(Dimension);
+    });
+    if (Shape.dependsOnSubGroups() && Chosen.size() < 8 &&
+        volume(Size) == 4 * Chosen.front().SubGroupSize &&
+        (IsThin || Chosen.size() == Before))
+      Chosen.push_back(make(Size, Preset::RoundedUp));
+  }
   Launch Sparse = Chosen.front();
   for (auto [Value, Played] : zip(Sparse.Inputs, Roles))
     if (Played.IsFree && Played.LimitsGlobal)
@@ -358,7 +367,7 @@ std::vector<Launch> LaunchSpace::otherSubGroups(const Launch &Witness) const {
   if (!Shape.dependsOnSubGroups() || Facts.SubGroupSize)
     return Others;
   for (const Extent &Size : Sizes)
-    for (uint64_t SubGroupSize : {16, 32, 64, 128})
+    for (uint64_t SubGroupSize : SubGroupSizes)
       if (isPowerOf2_64(volume(Size)) && volume(Size) <= 512 &&
           (SubGroupSize <= volume(Size) || SubGroupSize == 16))
         Others
@@ -397,6 +406,15 @@ std::vector<Launch> LaunchSpace::otherGroups(const Launch &Witness) const {
   return Others;
 }
 
+std::optional<Launch> LaunchSpace::inSmallerGroup(const Launch &Witness) const {
+  const Extent *Largest = nullptr;
+  for (const Extent &Size : Sizes)
+    if (isPowerOf2_64(volume(Size)) && volume(Size) < volume(Witness.Local) &&
+        (!Largest || volume(Size) > volume(*Largest)))
+      Largest = &Size;
+  return Largest ? std::optional(reshaped(Witness, *Largest)) : std::nullopt;
+}
+
 std::vector<Launch> LaunchSpace::otherValues(const Launch &Witness) const {
   std::vector<Launch> Others;
   for (int64_t Value : valuesToTry(Witness)) {
@@ -415,6 +433,10 @@ LaunchSpace::alternativesTo(const Launch &Witness, bool VariesData) const {
   constexpr unsigned StrideBits = 21;
   constexpr unsigned RandomLaunches = 200;
   std::vector<std::vector<Launch>> Stages(1);
+  // Much code that uses sub-groups is written for one in each group.
+  if (Shape.dependsOnSubGroups() && !Facts.SubGroupSize &&
+      is_contained(SubGroupSizes, volume(Witness.Local)))
+    Stages.back().emplace_back(Witness).SubGroupSize = volume(Witness.Local);
   for (unsigned Bits : {StrideBits, 17U, 12U})
     Stages.back().push_back(withDistantStrides(Witness, Bits));
   // A pitch may be tested too, if only for being odd.

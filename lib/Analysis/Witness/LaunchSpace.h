@@ -33,6 +33,8 @@ public:
   /// each, the likeliest come first.
   std::vector<std::vector<Launch>> alternativesTo(const Launch &Witness,
                                                   bool VariesData) const;
+  /// Witness in the next smaller group of a usual size, if there is one.
+  std::optional<Launch> inSmallerGroup(const Launch &Witness) const;
   /// More of the same, at random; Seed makes it repeatable.
   Launch mutated(Launch Base, uint64_t Seed) const;
 

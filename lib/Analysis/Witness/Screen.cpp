@@ -63,7 +63,7 @@ std::map<Part, SearchResult> screen(const KernelModel &Model,
   SuspectsByPart Clean = Parts;
   bool HasEndlessTrial = false;
   auto StrikeOff = [&](const Trial &Tried) {
-    HasEndlessTrial |= Tried.IsInconclusive || Tried.Steps >= Plan().MostSteps;
+    HasEndlessTrial |= Tried.IsInconclusive || Tried.isTooLong();
     // Each of these may hide the faults of other parts. A branch on an unset
     // value is stepped over.
     if (Tried.HasDiverged || Tried.Faults.size() >= Trial::MostFaults ||

@@ -49,12 +49,14 @@ private:
     ExcuseTerms Terms;
     /// Some launch avoids this pair of accesses, though not the whole race.
     bool IsIncidental = false;
+    /// Some launch might have excused it, had there been steps to end it.
+    bool IsDoubtful = false;
   };
   using Accusations = llvm::MutableArrayRef<Accusation>;
 
   Trial simulate(const Launch &Run, Plan Wanted = {});
   bool explore(const Launch &Wanted, bool IsOwed = false,
-               uint64_t MostSteps = Plan().MostSteps);
+               uint64_t MostSteps = Trial::MostSteps);
   void exploreData(const Launch &Run, Plan::Groups Among, uint64_t MostSteps);
   bool mayExplore(bool IsOwed);
   uint64_t explorationBudget() const;
@@ -75,6 +77,7 @@ private:
   bool witnessesFail(const Launch &Run, llvm::ArrayRef<const Fault *> Sought,
                      Trial &Partial);
   bool failsIn(const Launch &Run, const Fault &Seen);
+  bool failsInAny(llvm::ArrayRef<Launch> Runs, const Fault &Seen);
   Launch essenceOf(Launch Run) const;
   std::vector<Launch> withOtherLimits(const Accusation &Made,
                                       const Launch &Run) const {
@@ -85,6 +88,10 @@ private:
     return {Seen, In.Run, Space.inputs().vec()};
   }
   void noteExcuse(Excuse Found);
+  void leaveOpen(const Fault &Seen) {
+    Result.Open.push_back(
+        {Seen.Key.Kind, OpenSuspect::Cause::Budget, Seen.Key.At});
+  }
 
   const KernelModel &Model;
   const Watch &Watched;
