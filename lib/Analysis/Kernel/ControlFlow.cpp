@@ -123,8 +123,10 @@ ControlFlow::ControlFlow(Function &Body)
   for (Block Branching : Ordered) {
     // An assumption is a fact about the launch, so it holds in all its block.
     for (const Instruction &Next : *Branching)
-      if (isa<AssumeInst>(Next))
+      if (isa<AssumeInst>(Next)) {
+        Assumptions.push_back(&Next);
         AddGuards(*Next.getOperand(0), true, {Branching});
+      }
     const Value *Condition = conditionOf(Branching);
     if (!Condition)
       continue;

@@ -49,6 +49,9 @@ public:
   llvm::SmallVector<Comparison, 4> knownAt(const llvm::Value &Subject,
                                            Position Where) const;
 
+  llvm::ArrayRef<const llvm::Instruction *> assumptions() const {
+    return Assumptions;
+  }
   /// The last block with a __builtin_assume that every work-item runs before
   /// any loop, or else the first block. What is known there is known of the
   /// launch.
@@ -74,6 +77,7 @@ private:
 
   std::vector<Block> Ordered;
   llvm::DenseMap<Block, unsigned> Order;
+  std::vector<const llvm::Instruction *> Assumptions;
   llvm::DenseMap<const llvm::Loop *, llvm::SmallVector<llvm::BasicBlock *, 2>>
       Exits;
   llvm::DenseMap<Block, llvm::SmallVector<Block, 2>> Controllers;

@@ -347,9 +347,8 @@ void collectCauses(const KernelModel &Model, const Fault &Seen,
   }
   for (const CallBase *Call : Model.Memory.collectives())
     AddRun(*Call);
-  for (const Instruction &Step : instructions(Model.Kernel.Body))
-    if (isa<AssumeInst>(Step))
-      collectSources(Model, Step, Into);
+  for (const Instruction *Assumed : Model.Flow.assumptions())
+    collectSources(Model, *Assumed, Into);
   if (Seen.Object &&
       (Seen.Key.isRace() || Seen.Key.Kind == FaultKind::UnsetRead))
     for (const Access *Made : Model.Memory.to(*Seen.Object))

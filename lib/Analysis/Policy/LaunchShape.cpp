@@ -9,7 +9,8 @@ using namespace llvm::PatternMatch;
 
 namespace clcheck {
 
-static bool holdsId(const ValueSet &Parts, Query Id, uint64_t Dimension) {
+template <typename Values>
+static bool holdsId(const Values &Parts, Query Id, uint64_t Dimension) {
   return any_of(Parts, [&](const Value *Part) {
     return (Id == Query::GlobalId && queryOf(*Part) == Query::GlobalLinearId) ||
            (queryOf(*Part) == Id &&
@@ -85,18 +86,24 @@ static bool neverTellsGroupsApart(const KernelModel &Model,
         mixesIds(Model, Object, Dimension))
       Mixed.insert(&Object);
   ValueSet Steering;
+  auto Tells = [&](const Value *Part) {
+    size_t Known = Steering.size();
+    if (Part)
+      collectOperands(*Part, Steering);
+    return holdsId(Steering.getArrayRef().drop_front(Known), Query::GlobalId,
+                   Dimension);
+  };
   for (Block Member : Model.Flow.blocks())
     if (const Value *Condition = conditionOf(Member);
-        Condition && !picksLeader(*Condition, Model))
-      collectOperands(*Condition, Steering);
+        Condition && !picksLeader(*Condition, Model) && Tells(Condition))
+      return false;
   for (const Access &Made : Model.Memory.all()) {
     if (Made.Objects.size() == 1 && Mixed.contains(Made.Objects[0]))
       continue;
-    for (const Value *Part : {Made.Pointer, Made.Coordinate, Made.Count})
-      if (Part)
-        collectOperands(*Part, Steering);
+    if (any_of(std::array{Made.Pointer, Made.Coordinate, Made.Count}, Tells))
+      return false;
   }
-  return !holdsId(Steering, Query::GlobalId, Dimension);
+  return true;
 }
 
 void LaunchShape::noteCall(const CallBase &Call) {

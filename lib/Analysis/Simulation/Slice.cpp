@@ -1,6 +1,4 @@
 #include "Analysis/Simulation/Slice.h"
-#include "llvm/IR/InstIterator.h"
-#include "llvm/IR/IntrinsicInst.h"
 
 using namespace llvm;
 
@@ -70,6 +68,7 @@ void Slice::expand(const Instruction &Step) {
 
 void Slice::addRoots(const Watch &Watched) {
   Handshakes = Watched.Races.any() && Model.Data.awaitsAtomic();
+  ValueSet Indices;
   for (const Access &Made : Model.Memory.all()) {
     bool IsObserved = any_of(Made.Objects, [&](const MemoryObject *Object) {
       return Watched.Races.test(Object->Id) ||
@@ -81,16 +80,15 @@ void Slice::addRoots(const Watch &Watched) {
     if (IsObserved || Watched.Bounds[Made.Id] ||
         (Made.isAtomic() && Handshakes))
       needRun(*Made.At);
-    // The kernel's other tests of a counter show which values it expects.
-    ValueSet Index;
     if (Watched.Bounds[Made.Id])
-      collectOperands(*Made.Pointer, Index);
-    for (const Value *Counter : make_filter_range(Index, IsaPred<PHINode>))
-      for (const User *By : Counter->users())
-        needValue(dyn_cast<ICmpInst>(By));
+      collectOperands(*Made.Pointer, Indices);
     if (Watched.TracksValues && (IsObserved || Made.writes()))
       needValue(Made.At);
   }
+  // The kernel's other tests of a counter show which values it expects.
+  for (const Value *Counter : make_filter_range(Indices, IsaPred<PHINode>))
+    for (const User *By : Counter->users())
+      needValue(dyn_cast<ICmpInst>(By));
   for (const Instruction *Limited : Watched.Limits) {
     needRun(*Limited);
     if (Model.Memory.madeBy(*Limited).empty())
@@ -101,9 +99,8 @@ void Slice::addRoots(const Watch &Watched) {
   // Such a call may change memory, and hold a barrier.
   for (const CallBase *Call : Model.Memory.opaqueCalls())
     needRun(*Call);
-  for (const Instruction &Step : instructions(Model.Kernel.Body))
-    if (isa<AssumeInst>(Step))
-      needValue(&Step);
+  for (const Instruction *Assumed : Model.Flow.assumptions())
+    needValue(Assumed);
 }
 
 Slice::Slice(const KernelModel &Model, const Watch &Watched)

@@ -43,17 +43,25 @@ static Value *simplified(Instruction &Next) {
   return nullptr;
 }
 
-/// Lets a guard on lid + i speak for an index that spells lid + i again.
-static void shareExpressions(Function &Kernel) {
+/// An element of an array keeps its own address, for the sake of its place in
+/// the source.
+static bool isField(const Instruction &Next) {
+  const auto *Step = dyn_cast<GetElementPtrInst>(&Next);
+  return Step && Step->getSourceElementType()->isStructTy() &&
+         Step->hasAllConstantIndices();
+}
+
+void shareExpressions(Function &Body) {
   constexpr size_t MaxRivals = 8;
-  DominatorTree Dominators(Kernel);
+  DominatorTree Dominators(Body);
   DenseMap<uint32_t, SmallVector<Instruction *, 1>> Seen;
-  for (BasicBlock *Block : ReversePostOrderTraversal<Function *>(&Kernel)) {
+  for (BasicBlock *Block : ReversePostOrderTraversal<Function *>(&Body)) {
     for (Instruction &Next : make_early_inc_range(*Block)) {
       Value *Same = simplified(Next);
       auto *Call = dyn_cast<CallBase>(&Next);
       if (!Same &&
           (isa<BinaryOperator, CastInst, ExtractElementInst>(Next) ||
+           isField(Next) ||
            (Call && Call->doesNotAccessMemory() && !isUnsetValue(*Call) &&
             is_contained({CallKind::Pure, CallKind::WorkItemQuery},
                          builtinOf(*Call).Kind)))) {

@@ -10,6 +10,10 @@ namespace clcheck {
 /// computed twice, and whole-vector accesses where the source names one lane.
 void canonicalize(llvm::Function &Kernel);
 
+/// The part of that which computes an expression only once. It lets a guard on
+/// lid + i speak for an index that spells lid + i again.
+void shareExpressions(llvm::Function &Body);
+
 /// For a store to one lane of a vector in memory: the vector's address, and its
 /// size in bytes. Null for any other instruction.
 std::pair<const llvm::Value *, uint64_t>

@@ -202,6 +202,8 @@ void Flattener::prepare(Function &Body) {
   markUnsetVariables(Body);
   promoteVariables(Body);
   dropSettledMarks(Body);
+  // What is shared now is not copied at each call.
+  shareExpressions(Body);
 
   Summary Own;
   for (Instruction &Next : instructions(Body)) {
