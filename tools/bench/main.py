@@ -109,9 +109,10 @@ class Bench:
         print(f"| {own:.1f} s | {bare:.1f} s | {own / bare:.2f} |")
 
     def compile(self) -> None:
-        """Clang links the same bitcode, and stops where clcheck does.
+        """Clang links the same bitcode, optimises as much, and generates code too.
 
-        For sm_90 that is the optimised IR: Clang cannot make PTX of libclc's exp and images.
+        Clang cannot make PTX of libclc's exp and images. So for sm_90 it stops at the optimised
+        IR, and its back end is then timed on clcheck's, less the time that it takes to start.
         """
         project = corpus.unpacked(self.folder, "darktable")
         cache = (self.folder.parent / "CMakeCache.txt").read_text()
@@ -127,18 +128,30 @@ class Bench:
         }
         output = self.folder / "compiled"
         print("| Target | clcheck | Clang | Ratio |\n|---|---|---|---|")
+
+        def row(name: str, own: float, theirs: float) -> None:
+            print(f"| {name} | {own:.1f} s | {theirs:.1f} s | {own / theirs:.2f} |", flush=True)
+
+        generate: Command = ["clang-22", *machines["sm_90"][:-1], "-O3", "-nogpulib", "-w"]
+        generate = [*generate, "-Xclang", "-disable-llvm-passes", "-o", self.folder / "ptx"]
+        generate = [*generate, "-x", "ir"]
         for target, machine in machines.items():
-            clang: list[str | Path] = ["clang-22", *machine, "-O2", "-nogpulib", "-w", "-o", output]
+            clang: list[str | Path] = ["clang-22", *machine, "-O3", "-nogpulib", "-w", "-o", output]
             for library in libraries[target]:
                 clang += ["-Xclang", "-mlink-builtin-bitcode", "-Xclang", library]
             build: Command = [self.clcheck, "compile", "--no-cache", "-j1", "--fail-on=error"]
             if "-emit-llvm" in machine:
                 build = [*build, "--emit=llvm"]
-            own = theirs = 0.0
+            own = theirs = back_end = 0.0
             for _, _, *command in commands_in(project):
                 own += seconds([*build, f"--target={target}", "-o", output, *command], project, [0])
+                if "-emit-llvm" in machine:
+                    back_end += seconds([*generate, output], project, [0])
+                    back_end -= seconds([*generate, os.devnull], project, [0])
                 theirs += seconds([*clang, *command], project, [0])
-            print(f"| {target} | {own:.1f} s | {theirs:.1f} s | {own / theirs:.2f} |", flush=True)
+            row(target, own, theirs + back_end)
+            if back_end:
+                row(f"{target}, with no PTX from Clang", own, theirs)
 
     def deletions(self) -> None:
         projects = [corpus.unpacked(self.folder, name) for name in corpus.PROJECTS]
