@@ -3,6 +3,7 @@
 #include "clang/AST/Decl.h"
 #include "clang/AST/Stmt.h"
 #include "clang/Lex/Preprocessor.h"
+#include "llvm/ADT/StableHashing.h"
 
 using namespace clang;
 
@@ -26,7 +27,55 @@ static void appendToken(const Token &Next, SmallVectorImpl<char> &Text) {
 
 DefinitionRecorder::DefinitionRecorder(const Preprocessor &Lexed,
                                        StringRef Settings, BodyFilter Skips)
-    : Lexed(Lexed), Skips(std::move(Skips)), Context(hashOf(Settings)) {}
+    : Lexed(Lexed), Skips(std::move(Skips)), Context(hashOf(Settings)),
+      HasRemoteWarnings(
+          llvm::any_of(Lexed.getDiagnostics().getDiagnosticOptions().Warnings,
+                       [](StringRef Option) {
+                         return !Option.starts_with("no-") && Option != "error";
+                       })) {}
+
+/// Rules and warnings ask whether a token comes from a macro's body or from its
+/// argument, and whose macro it is.
+void DefinitionRecorder::seeExpansion(const Token &Name,
+                                      const MacroInfo &Macro) {
+  if (Lexed.isParsingIfOrElifDirective())
+    return;
+  auto [Entry, IsNew] = MacroHashes.try_emplace(&Macro);
+  if (IsNew) {
+    const SourceManager &Sources = Lexed.getSourceManager();
+    SourceLocation At = Macro.getDefinitionLoc();
+    SmallString<128> Text = Name.getIdentifierInfo()->getName();
+    for (const IdentifierInfo *Parameter : Macro.params())
+      Text.append({",", Parameter->getName()});
+    for (const Token &Next : Macro.tokens())
+      appendToken(Next, Text);
+    appendNumber(At.isValid() && Sources.isInSystemHeader(At), Text);
+    appendNumber(At.isValid() && Sources.isInPredefinedFile(At), Text);
+    Entry->second = hashOf(Text);
+  }
+  Expansions = llvm::stable_hash_combine(Expansions, Entry->second);
+}
+
+void DefinitionRecorder::seeSkippedCode() {
+  if (Open)
+    Spelled += '#';
+}
+
+/// One macro may expand to several declarations.
+void DefinitionRecorder::closeSpelling(SourceLocation End) {
+  appendNumber(End.isMacroID() ? Expansions : std::exchange(Expansions, 0),
+               Spelled);
+}
+
+/// It may take a block for the members of a type, but not the other way round.
+void DefinitionRecorder::watchForTypes(const Token &Next) {
+  if (Next.isOneOf(tok::kw_struct, tok::kw_union, tok::kw_enum))
+    FollowsTag = true;
+  else if (Next.isOneOf(tok::semi, tok::equal))
+    FollowsTag = false;
+  DefinesType |=
+      Next.is(tok::kw_typedef) || (Next.is(tok::l_brace) && FollowsTag);
+}
 
 void DefinitionRecorder::addToContext(SmallVectorImpl<char> &Text) {
   appendNumber(Context, Text);
@@ -37,6 +86,10 @@ void DefinitionRecorder::addToContext(SmallVectorImpl<char> &Text) {
 void DefinitionRecorder::seePragmaToken(const Token &Next) {
   appendToken(Next, Pragma);
   InPragma = Next.isNot(tok::eod);
+  // As in "#pragma clang diagnostic warning".
+  if (Next.is(tok::identifier) && Pragma.str().contains("diagnostic"))
+    HasRemoteWarnings |= llvm::is_contained(
+        {"warning", "error", "fatal"}, Next.getIdentifierInfo()->getName());
   if (!InPragma)
     addToContext(Pragma);
 }
@@ -51,14 +104,23 @@ void DefinitionRecorder::seeToken(const Token &Next) {
         Next.isAnnotation() && Next.isNot(tok::annot_pragma_loop_hint);
     if (Next.is(tok::identifier))
       Names.insert(Next.getIdentifierInfo());
+    watchForTypes(Next);
+  } else {
+    DefinesType |= Next.is(tok::r_brace);
+    HasHiddenCalls |=
+        (Next.is(tok::caret) && Lexed.getLangOpts().Blocks) ||
+        (Next.is(tok::identifier) && Next.getIdentifierInfo()->isStr("alias"));
   }
-  if (Next.is(tok::l_brace))
+  if (Next.is(tok::l_brace)) {
     ++Depth;
-  else if (Next.is(tok::r_brace) && Depth && !--Depth && Open)
+  } else if (Next.is(tok::r_brace) && Depth && !--Depth && Open) {
     endDefinition(Next.getLocation());
-  // A pragma that stands before a definition is no part of it.
-  else if (!Depth && (Next.is(tok::semi) || Next.isAnnotation()))
+  } else if (!Depth && (Next.is(tok::semi) || Next.isAnnotation())) {
+    // A pragma that stands before a definition is no part of it.
+    closeSpelling(Next.getLocation());
     addToContext(Spelled);
+    DefinesType = false;
+  }
 }
 
 bool DefinitionRecorder::beginBody(FunctionDecl &Function) {
@@ -67,6 +129,7 @@ bool DefinitionRecorder::beginBody(FunctionDecl &Function) {
     return false;
   uint64_t &Head = Heads[Function.getIdentifier()];
   appendNumber(Head, Spelled);
+  appendNumber(Expansions, Spelled);
   Head = hashOf(Spelled);
   Open = Definition{.Function = &Function, .IsSkipped = Skips && Skips(All)};
   return Open->IsSkipped;
@@ -76,6 +139,7 @@ void DefinitionRecorder::endDefinition(SourceLocation End) {
   const SourceManager &Sources = Lexed.getSourceManager();
   Spelled += Lexer::getSourceText(Sources.getExpansionRange({Begin, End}),
                                   Sources, Lexed.getLangOpts());
+  closeSpelling(End);
   appendNumber(Sources.isInSystemHeader(End), Spelled);
   appendNumber(Context, Spelled);
   for (const IdentifierInfo *Name : Names)
@@ -84,6 +148,9 @@ void DefinitionRecorder::endDefinition(SourceLocation End) {
   Done.Fingerprint = hashOf(Spelled);
   Done.Names.assign(Names.begin(), Names.end());
   Done.End = End;
+  if (std::exchange(DefinesType, false))
+    addToContext(Spelled);
+  FollowsTag = false;
   Spelled.clear();
   Names.clear();
 }
@@ -96,7 +163,8 @@ void DefinitionRecorder::endDeclaration(const Decl *Declared,
 }
 
 void DefinitionRecorder::finish(unsigned Warnings) {
-  HasLateWarnings = Warnings != WarningsBefore;
+  HasRemoteWarnings |= Warnings != WarningsBefore ||
+                       Lexed.getDiagnostics().hasFatalErrorOccurred();
   for (const Definition &Next : All)
     if (Next.IsSkipped)
       Next.Function->setBody(

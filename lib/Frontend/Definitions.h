@@ -11,6 +11,7 @@ namespace clang {
 class Decl;
 class FunctionDecl;
 class IdentifierInfo;
+class MacroInfo;
 class Preprocessor;
 class Token;
 } // namespace clang
@@ -20,8 +21,8 @@ namespace clcheck {
 /// What the tokens of a function definition tell, be its body parsed or not.
 struct Definition {
   clang::FunctionDecl *Function = nullptr;
-  /// Of its text, its tokens, the heads of the definitions that it names, and
-  /// all else before it. Where it stands in its file plays no part.
+  /// Of its text, its tokens, its macros, the heads of the definitions that it
+  /// names, and all else before it. Where it stands in its file plays no part.
   uint64_t Fingerprint = 0;
   size_t Tokens = 0;
   /// The identifiers in its body.
@@ -46,6 +47,9 @@ public:
 
   /// A token on its way to the parser.
   void seeToken(const clang::Token &Next);
+  void seeExpansion(const clang::Token &Name, const clang::MacroInfo &Macro);
+  /// Lines that #if leaves out.
+  void seeSkippedCode();
   void beginPragma() { InPragma = true; }
   /// Any token that the preprocessor keeps to itself.
   void seeHiddenToken(const clang::Token &Next) {
@@ -62,14 +66,20 @@ public:
 
   /// In source order.
   llvm::ArrayRef<Definition> definitions() const { return All; }
-  /// The fingerprint of all that is no definition.
+  /// The fingerprint of all that is no function definition, or defines a type
+  /// too.
   uint64_t context() const { return Context; }
-  /// Whether Clang has warned about the program as a whole, as of a function
-  /// that nothing uses. A body that was skipped might have changed that.
-  bool hasLateWarnings() const { return HasLateWarnings; }
+  /// Whether what Clang says about one place may depend on a body elsewhere, as
+  /// with a function that nothing uses. Optional warnings all count as such.
+  bool hasRemoteWarnings() const { return HasRemoteWarnings; }
+  /// Whether a function may be called by way of a block or an alias, which
+  /// Definition::Names does not show.
+  bool hasHiddenCalls() const { return HasHiddenCalls; }
 
 private:
   void seePragmaToken(const clang::Token &Next);
+  void watchForTypes(const clang::Token &Next);
+  void closeSpelling(clang::SourceLocation End);
   void endDefinition(clang::SourceLocation End);
   void addToContext(llvm::SmallVectorImpl<char> &Text);
 
@@ -79,7 +89,8 @@ private:
   uint64_t Context;
   llvm::DenseMap<const clang::IdentifierInfo *, uint64_t> Heads;
   unsigned WarningsBefore = 0;
-  bool HasLateWarnings = false;
+  bool HasRemoteWarnings = false, HasHiddenCalls = false;
+  llvm::DenseMap<const clang::MacroInfo *, uint64_t> MacroHashes;
   llvm::SmallString<64> Pragma;
   bool InPragma = false;
 
@@ -87,6 +98,11 @@ private:
   llvm::SmallString<0> Spelled;
   clang::SourceLocation Begin;
   unsigned Depth = 0;
+  /// Of the macros that have been expanded.
+  uint64_t Expansions = 0;
+  /// A brace would now open a struct, a union or an enum.
+  bool FollowsTag = false;
+  bool DefinesType = false;
   std::optional<Definition> Open;
   llvm::SmallSetVector<const clang::IdentifierInfo *, 8> Names;
 };

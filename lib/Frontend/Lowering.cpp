@@ -18,6 +18,7 @@ namespace clcheck {
 FunctionSet reachableFrom(ArrayRef<const FunctionDecl *> Kernels) {
   FunctionSet Reached(Kernels.begin(), Kernels.end());
   SmallVector<const Stmt *> Pending;
+  llvm::SmallPtrSet<const VarDecl *, 2> Blocks;
   for (size_t Next = 0; Next < Reached.size(); ++Next) {
     Pending.push_back(Reached[Next]->getBody());
     while (!Pending.empty()) {
@@ -27,10 +28,17 @@ FunctionSet reachableFrom(ArrayRef<const FunctionDecl *> Kernels) {
       llvm::append_range(Pending, Node->children());
       if (const auto *Block = dyn_cast<BlockExpr>(Node))
         Pending.push_back(Block->getBody());
-      if (const auto *Named = dyn_cast<DeclRefExpr>(Node))
-        if (const auto *Function = dyn_cast<FunctionDecl>(Named->getDecl()))
-          if (const FunctionDecl *Definition = Function->getDefinition())
-            Reached.insert(Definition);
+      const auto *Named = dyn_cast<DeclRefExpr>(Node);
+      if (!Named)
+        continue;
+      if (const auto *Function = dyn_cast<FunctionDecl>(Named->getDecl()))
+        if (const FunctionDecl *Definition = Function->getDefinition())
+          Reached.insert(Definition);
+      // A block at program scope is called through its variable.
+      if (const auto *Holder = dyn_cast<VarDecl>(Named->getDecl());
+          Holder && Holder->getType()->isBlockPointerType() &&
+          Blocks.insert(Holder).second)
+        Pending.push_back(Holder->getAnyInitializer());
     }
   }
   return Reached;

@@ -39,7 +39,8 @@ ParsedProgram::readAgain(const llvm::BitVector &Skipped) const {
   };
   // A header may have changed meanwhile, or a body may need declarations that
   // the first reading could do without.
-  if (!Again || Again->hasErrors() || Again->recorder().hasLateWarnings() ||
+  if (!Again || Again->hasErrors() || Again->recorder().hasRemoteWarnings() ||
+      Again->recorder().hasHiddenCalls() ||
       !llvm::equal(FingerprintsOf(*this), FingerprintsOf(*Again)))
     return nullptr;
   Again->Rejections = Rejections;

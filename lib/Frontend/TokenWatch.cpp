@@ -29,15 +29,20 @@ public:
       : Tokens(Tokens), ForLint(ForLint), Recorder(Recorder) {}
 
   // These may yield no token, and take as long as many do.
-  void MacroExpands(const Token &, const MacroDefinition &, SourceRange,
-                    const MacroArgs *) override {
+  void MacroExpands(const Token &Name, const MacroDefinition &Macro,
+                    SourceRange, const MacroArgs *) override {
     spend(10);
+    if (ForLint)
+      Recorder.seeExpansion(Name, *Macro.getMacroInfo());
   }
   void FileChanged(SourceLocation, FileChangeReason, SrcMgr::CharacteristicKind,
                    FileID) override {
     spend(200);
   }
 
+  void SourceRangeSkipped(SourceRange, SourceLocation) override {
+    Recorder.seeSkippedCode();
+  }
   void PragmaDirective(SourceLocation, PragmaIntroducerKind) override {
     Recorder.beginPragma();
   }

@@ -45,7 +45,7 @@ Reuse::Reuse(const SourceFacts &Source, const Task &Asked,
       All(Source.parsed().recorder().definitions()),
       Shared(keyOfSettings(Asked, Source.profile())),
       SkipsKernels(Settings.SkipsCleanKernels && !Asked.Recorded),
-      Callees(All.size()), Callers(All.size()), NeedsExternal(All.size()) {
+      Callees(All.size()), Callers(All.size()), AlwaysParsed(All.size()) {
   llvm::DenseMap<const IdentifierInfo *, SmallVector<unsigned, 1>> ByName;
   for (auto [Index, Next] : llvm::enumerate(All)) {
     Indices[Next.Function] = Index;
@@ -59,18 +59,27 @@ Reuse::Reuse(const SourceFacts &Source, const Task &Asked,
   for (auto [Caller, Next] : llvm::enumerate(All)) {
     for (const IdentifierInfo *Name : Next.Names) {
       if (External.contains(Name))
-        NeedsExternal.set(Caller);
+        AlwaysParsed.set(Caller);
       for (unsigned Callee : ByName.lookup(Name)) {
         Callees[Caller].push_back(Callee);
         Callers[Callee].push_back(Caller);
       }
     }
   }
+  // Each cycle has a call of a function that is not yet defined.
+  for (auto [Caller, Called] : llvm::enumerate(Callees))
+    if (llvm::any_of(Called,
+                     std::bind_front(std::less_equal<size_t>(), Caller)) &&
+        closure(Called, Callees).contains(Caller))
+      AlwaysParsed.set(Caller);
 }
 
+/// A kernel's is known only together with all that it calls.
 uint64_t Reuse::keyOfBody(unsigned Index) const {
-  return keyOf(Shared, All[Index].Fingerprint,
-               Source.launchFactsOf(*All[Index].Function).spelled());
+  return isKernel(*All[Index].Function)
+             ? keyOf(keyOfKernel(Index))
+             : keyOf(Shared, All[Index].Fingerprint,
+                     Source.launchFactsOf(*All[Index].Function).spelled());
 }
 
 uint64_t Reuse::keyOfKernel(unsigned Index) const {
@@ -80,7 +89,8 @@ uint64_t Reuse::keyOfKernel(unsigned Index) const {
   // A kernel that others call is judged more leniently.
   for (unsigned Caller : Callers[Index])
     Reached.push_back(All[Caller].Fingerprint);
-  return keyOf(keyOfBody(Index), Source.parsed().recorder().context(), Reached);
+  return keyOf(Shared, Source.launchFactsOf(*All[Index].Function).spelled(),
+               Source.parsed().recorder().context(), Reached);
 }
 
 bool Reuse::isKnownClean(const FunctionDecl &Kernel) const {
@@ -92,9 +102,8 @@ bool Reuse::isKnownClean(const FunctionDecl &Kernel) const {
 llvm::BitVector Reuse::skippable(const std::set<uint64_t> &Clean) const {
   std::vector<unsigned> Wanted;
   for (auto [Index, Next] : llvm::enumerate(All))
-    if (NeedsExternal[Index] || !Clean.contains(keyOfBody(Index)) ||
-        (isKernel(*Next.Function) &&
-         !(SkipsKernels && Clean.contains(keyOfKernel(Index)))))
+    if (AlwaysParsed[Index] || (isKernel(*Next.Function) && !SkipsKernels) ||
+        !Clean.contains(keyOfBody(Index)))
       Wanted.push_back(Index);
   // The ranges of a function's parameters come from its callers, and those of
   // its arguments from what they call.
@@ -115,18 +124,22 @@ static bool declaresVariablesOnly(const FunctionDecl &Function) {
 
 std::vector<uint64_t>
 Reuse::cleanCode(ArrayRef<const FunctionDecl *> CleanKernels) const {
+  const DefinitionRecorder &Recorder = Source.parsed().recorder();
+  if (Recorder.hasHiddenCalls())
+    return {};
   std::vector<uint64_t> Kernels;
   for (const FunctionDecl *Kernel : CleanKernels)
     if (SkipsKernels && Indices.contains(Kernel))
       Kernels.push_back(keyOfKernel(Indices.lookup(Kernel)));
   if (!Asked.Checks.Kernel.empty() || Source.keepsAll() ||
-      Source.parsed().recorder().hasLateWarnings())
+      Recorder.hasRemoteWarnings())
     return Kernels;
 
   std::set<uint64_t> Clean(Kernels.begin(), Kernels.end());
   for (auto [Index, Next] : llvm::enumerate(All))
     if (!Next.NeedsParsing && !Source.isKept(*Next.Function) &&
-        declaresVariablesOnly(*Next.Function))
+        declaresVariablesOnly(*Next.Function) &&
+        (!isKernel(*Next.Function) || Clean.contains(keyOfKernel(Index))))
       Clean.insert(keyOfBody(Index));
   size_t Tokens = 0, AllTokens = 0;
   llvm::BitVector Spare = skippable(Clean);

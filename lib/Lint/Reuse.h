@@ -48,8 +48,8 @@ private:
   bool SkipsKernels;
   /// By names alone, so they may have more than the calls.
   Edges Callees, Callers;
-  /// Those that name a function which is only declared.
-  llvm::BitVector NeedsExternal;
+  /// Those that may be recursive, or name a function which is only declared.
+  llvm::BitVector AlwaysParsed;
 };
 
 } // namespace clcheck

@@ -29,7 +29,8 @@ public:
       const auto *Variable = dyn_cast<VarDecl>(Object);
       bool StartsSet = Variable && !Variable->getType()->isPointerType() &&
                        (isa<ParmVarDecl>(Variable) || Variable->hasInit());
-      if (!Variable && !UsedAsDeclared.contains(Object))
+      if (!(Variable && Variable->isLocalVarDeclOrParm()) &&
+          !UsedAsDeclared.contains(Object))
         Source.keepAll();
       if ((!StartsSet && !UsedAsDeclared.contains(Object)) ||
           !Reported.insert(Object).second)

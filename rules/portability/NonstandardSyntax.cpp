@@ -51,7 +51,6 @@ public:
           Source.locate(*Cycle.front()),
           "this call of '{0}' is recursive, which OpenCL does not allow",
           Cycle.front()->getDirectCallee()->getNameAsString());
-      Source.keep(Cycle.front()->getDirectCallee()->getDefinition());
       for (const CallExpr *Call : llvm::drop_begin(Cycle))
         Found.note(Source.locate(*Call), "it leads back through this call");
       Found.supersedes(Found.At, "ecursi");

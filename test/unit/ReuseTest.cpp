@@ -25,9 +25,10 @@ std::string withPrelude(StringRef Code) {
   return Text + Code.str();
 }
 
-Task taskFor(StringRef Code) {
+Task taskFor(StringRef Code, ArrayRef<std::string> Options = {}) {
   Task Asked{{.File = "/reuse.cl", .Text = withPrelude(Code)}};
   Asked.Source.Options.Folder = "/";
+  cantFail(Asked.Source.Options.addAll(Options));
   return Asked;
 }
 
@@ -43,22 +44,23 @@ std::vector<std::string> linesOf(const LintResult &Result) {
 
 struct Comparison {
   LintResult Fresh;
-  /// Whether Before, checked once more, has bodies skipped. If not, the
-  /// comparison shows little.
+  /// Whether the last of Before, checked once more, has bodies skipped. If not,
+  /// the comparison shows little.
   bool Skips = true;
 };
 
-/// Checks After with what is known of Before, as on the command line and as in
-/// an editor.
-Comparison expectSame(const Task &Before, const Task &After) {
+/// Checks After with what is known of all in Before, as on the command line and
+/// as in an editor.
+Comparison expectSame(ArrayRef<Task> Before, const Task &After) {
   Profile Device = Profile::generic();
   Comparison Made{lint(After, Device, {}).Result};
   for (bool InEditor : {false, true}) {
     LintSettings Settings{.SkipsCleanKernels = InEditor};
-    std::vector<uint64_t> Clean = lint(Before, Device, Settings).Result.Clean;
-    Settings.Clean = {Clean.begin(), Clean.end()};
-    Made.Skips &=
-        cantFail(Reuse::parse(Before, Device, Settings))->hasSkippedBodies();
+    for (const Task &Earlier : Before)
+      for (uint64_t Key : lint(Earlier, Device, Settings).Result.Clean)
+        Settings.Clean.insert(Key);
+    Made.Skips &= cantFail(Reuse::parse(Before.back(), Device, Settings))
+                      ->hasSkippedBodies();
     LintResult Again = lint(After, Device, Settings).Result;
     EXPECT_EQ(linesOf(Again), linesOf(Made.Fresh));
     EXPECT_TRUE(wire::encode(Again.Findings) ==
@@ -67,12 +69,26 @@ Comparison expectSame(const Task &Before, const Task &After) {
   return Made;
 }
 
-/// Code has "{0}" where the edit is. It must change what is reported, and is
+/// Code has "{0}" where the edit is.
+Task edited(StringRef Code, StringRef Text,
+            ArrayRef<std::string> Options = {}) {
+  auto [Head, Tail] = Code.split("{0}");
+  return taskFor((Head + Text + Tail).str(), Options);
+}
+
+/// For a program in which no body may be skipped.
+void expectFoundAfterEdit(StringRef Code, StringRef Old, StringRef New,
+                          ArrayRef<std::string> Options) {
+  LintResult Fresh =
+      expectSame(edited(Code, Old, Options), edited(Code, New, Options)).Fresh;
+  EXPECT_FALSE(Fresh.HasCompileErrors || Fresh.Findings.empty());
+}
+
+/// The edit must change what is reported, and is
 /// tried in both directions.
 void expectEditNoticed(StringRef Code, StringRef Old, StringRef New) {
-  auto [Head, Tail] = Code.split("{0}");
-  Task First = taskFor((Head + Old + Tail).str());
-  Task Second = taskFor((Head + New + Tail).str());
+  Task First = edited(Code, Old);
+  Task Second = edited(Code, New);
   Comparison Done = expectSame(First, Second);
   Comparison Undone = expectSame(Second, First);
   EXPECT_TRUE(Done.Skips || Undone.Skips);
@@ -192,6 +208,83 @@ TEST(Reuse, MovesAMissingPragmaToItsNextUse) {
     void first(global long *p) { {0} }
     void second(global long *p) { atom_inc(p); })",
                     "", "atom_inc(p);");
+}
+
+TEST(Reuse, TellsAMacrosBodyFromItsArgument) {
+  expectEditNoticed("#define TEMPORARY(n) int {0} = 1\n"
+                    "int user(int x) { { TEMPORARY(x); return x; } }",
+                    "x", "n");
+  expectEditNoticed("#define SUM(e) {0}\n"
+                    "void user(int a) { SUM(a + 1); }",
+                    "a + 1", "e");
+  expectEditNoticed(
+      "#define TWO(e) void first(void) {} void second(int a) { {0}; }\n"
+      "TWO(a + 1)",
+      "a + 1", "e");
+}
+
+TEST(Reuse, NoticesATypeInAHeadOrABody) {
+  expectEditNoticed(R"(
+    enum Shift { N = {0} } first(void) { return N; }
+    int second(int x) { return x << N; })",
+                    "3", "40");
+  expectEditNoticed(
+      R"(
+    kernel void k(global float4 *out) {
+      float t[8] = {1};
+      out[get_global_id(0)] = *(float4 *)(t + 1);
+    }
+    void other(void) { {0} })",
+      "", "struct __attribute__((packed)) Loose { char c; int i; } unused;");
+}
+
+TEST(Reuse, MixesNoFactsOfTwoVariants) {
+  StringRef Code = R"(
+    uint masked(uint n) { return n & {0}; }
+    kernel void k(global uchar *a, uint n) { a[get_global_id(0)] = masked(n); })";
+  Task Wide = edited(Code, "0xFFFFu");
+  Comparison Made = expectSame({edited(Code, "0xFFu"), Wide}, Wide);
+  EXPECT_TRUE(Made.Skips && !Made.Fresh.Findings.empty());
+}
+
+TEST(Reuse, FindsACycleOfBodiesThatWereCleanApart) {
+  auto Calling = [](StringRef First, StringRef Second) {
+    return taskFor(formatv("int f(int x); int g(int x);\n"
+                           "int f(int x) {{ return {0}; }\n"
+                           "int g(int x) {{ return {1}; }",
+                           First, Second)
+                       .str());
+  };
+  Comparison Made = expectSame({Calling("g(x)", "x"), Calling("x", "f(x)")},
+                               Calling("g(x)", "f(x)"));
+  EXPECT_TRUE(Made.Skips && !Made.Fresh.Findings.empty());
+}
+
+TEST(Reuse, FollowsABlockAtProgramScope) {
+  expectFoundAfterEdit(R"(
+    int slot(void) { return {0}; }
+    int (^const next)(void) = ^{ return slot(); };
+    kernel void k(global int *a) {
+      int t[4] = {1, 2, 3, 4};
+      a[get_global_id(0)] = t[next()];
+    })",
+                       "3", "4", {"-cl-std=CL2.0"});
+}
+
+TEST(Reuse, FindsTheOtherUseOfAPunnedPointerAtProgramScope) {
+  expectFoundAfterEdit(R"(
+    private float *global p;
+    void fill(void) { *p = 1; }
+    int bits(void) { return {0}; })",
+                       "0", "*(private int *)p", {"-cl-std=CL2.0"});
+}
+
+TEST(Reuse, LosesNoOptionalWarning) {
+  expectFoundAfterEdit(R"(
+    struct Padded { char c; int i; };
+    int first(void) { return {0}; }
+    int second(void) { return sizeof(struct Padded); })",
+                       "sizeof(struct Padded)", "0", {"-Wpadded"});
 }
 
 TEST(Reuse, NoticesALaunchComment) {
