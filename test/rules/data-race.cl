@@ -205,3 +205,51 @@ kernel void last_stage(global int *sums, OUT) {
     *out = sums[GID];
 }
 kernel void slot_by_local_id(IN, OUT) { out[LID] = in[GID]; } // warning: another group
+
+// A read of a flag may be stale while others set it, but not while one clears it.
+kernel void flag_cleared_too_early(OUT) {
+  local int changed;
+  int v = out[GID];
+  for (;;) {
+    if (LID == 0) changed = 0; // warning: 'changed' is written while another work-item reads it
+    SYNC;
+    if (v > 1) { v /= 2; atomic_or(&changed, 1); }
+    SYNC;
+    if (!changed) break;
+  }
+  out[GID] = v;
+}
+kernel void flag_cleared_in_time(OUT) {
+  local int changed;
+  int v = out[GID];
+  for (;;) {
+    if (LID == 0) changed = 0;
+    SYNC;
+    if (v > 1) { v /= 2; atomic_or(&changed, 1); }
+    SYNC;
+    if (!changed) break;
+    SYNC;
+  }
+  out[GID] = v;
+}
+
+// Ranks differ, but those of others may be the element that a work-item has yet to read.
+#define RANKS(name, between)                                             \
+  kernel void name(OUT, TILE) {                                          \
+    t[LID] = out[GID];                                                   \
+    SYNC;                                                                \
+    int v = t[LID], rank = 0;                                            \
+    for (int i = 0; i < 2; i++)                                          \
+      if (out[GID] > i) rank++;                                          \
+    between;                                                             \
+    t[(LID & ~3) + rank] = v;                                            \
+  }
+RANKS(rank_stored_too_early, ) // warning: 't' is written while another work-item reads it
+RANKS(rank_stored_in_time, SYNC)
+kernel void own_stack(IN, OUT, TILE) {
+  int first = LID * 4, depth = 0;
+  t[first] = 0;
+  for (int i = 0; i < 8; i++)
+    if (in[GID + i] > 0) t[first + ++depth] = i;
+  out[GID] = t[first];
+}

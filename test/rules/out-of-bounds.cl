@@ -101,3 +101,17 @@ kernel GROUP(16) void reduction(void) { // verdict: out-of-bounds=proved
 }
 // clcheck: global-size=128 buffer=out=n
 kernel void guarded_buffer(OUT, int n) { if ((int)GID < n) out[GID] = 0; } // verdict: out-of-bounds=proved
+
+// An angle may be a whole half turn.
+kernel void next_bin(global const float2 *slope, global int *out) {
+  int bins[9] = {0};
+  float2 d = slope[get_global_id(0)];
+  bins[clamp((int)(fabs(atan2pi(d.y, d.x)) * 9), 0, 8) + 1]++; // warning: bins[9] is past the end
+  out[get_global_id(0)] = bins[0];
+}
+kernel void own_bin(global const float2 *slope, global int *out) {
+  int bins[9] = {0};
+  float2 d = slope[get_global_id(0)];
+  bins[clamp((int)(fabs(atan2pi(d.y, d.x)) * 9), 0, 8)]++;
+  out[get_global_id(0)] = bins[0];
+}

@@ -170,6 +170,34 @@ static bool staysInOwnColumn(const KernelModel &Model, const Access &Made) {
   });
 }
 
+/// Data moves the address only by way of tests, as in a search or a ranking.
+static bool isComputedByKernel(const Access &Made) {
+  ValueSet Parts;
+  Parts.insert(Made.Pointer);
+  for (size_t Next = 0; Next < Parts.size(); ++Next) {
+    const auto *Step = dyn_cast<Instruction>(Parts[Next]);
+    if (!Step || isa<CmpInst>(Step))
+      continue;
+    if (Step->mayReadFromMemory() || Step->getType()->isFPOrFPVectorTy())
+      return false;
+    Parts.insert_range(Step->operand_values());
+  }
+  return true;
+}
+
+/// A merge stores where its search ends, while others still read the array. No
+/// caller can keep those apart, unless both stay in one work-item's own part.
+static bool overwritesWhatOthersRead(const KernelModel &Model,
+                                     const Access &Write, const Access &Read) {
+  ValueSet ReadsTerms = termsOf(*Read.Pointer);
+  return Write.Does == Access::Kind::Write && Read.Does == Access::Kind::Read &&
+         !hasDataAddress(Model, Read) && isComputedByKernel(Write) &&
+         none_of(termsOf(*Write.Pointer), [&](const Value *Term) {
+           return ReadsTerms.contains(Term) &&
+                  Model.Uniform.of(*Term) > Spread::Group;
+         });
+}
+
 /// "if (v > limit) *out = v" lets in whoever is past a threshold. It takes an
 /// equality or a window to single one work-item out.
 static bool admitsMany(const KernelModel &Model, const Access &Store) {
@@ -214,7 +242,8 @@ static StringRef conditionOnRace(const KernelModel &Model, const Fault &Seen) {
   bool InGroup = Seen.Key.Kind == FaultKind::RaceInGroup;
   // A count or a sum, as in "if (hit) ++*count", is there for many to add to.
   bool Updates = isUpdate(Later, Earlier) || isUpdate(Earlier, Later);
-  if (preparesAtomic(Model, Later) || preparesAtomic(Model, Earlier))
+  if ((Earlier.isAtomic() && preparesAtomic(Model, Later)) ||
+      (Later.isAtomic() && preparesAtomic(Model, Earlier)))
     return "the read only prepares an atomic, and may be stale";
 
   if (InGroup && !Seen.PassOrder && !Seen.SharesVector &&
@@ -226,8 +255,11 @@ static StringRef conditionOnRace(const KernelModel &Model, const Fault &Seen) {
   // Elsewhere the caller's indices may keep work-items apart.
   unsigned Scattered =
       hasDataAddress(Model, Later) + hasDataAddress(Model, Earlier);
-  bool IsTable = IsLocal && !staysInOwnColumn(Model, Later) &&
-                 !staysInOwnColumn(Model, Earlier);
+  bool IsTable =
+      IsLocal &&
+      ((!staysInOwnColumn(Model, Later) && !staysInOwnColumn(Model, Earlier)) ||
+       overwritesWhatOthersRead(Model, Later, Earlier) ||
+       overwritesWhatOthersRead(Model, Earlier, Later));
   if (Scattered > IsTable &&
       !(Updates &&
         mustCollide(Model, Later, InGroup ? Spread::Group : Spread::Launch)) &&

@@ -376,6 +376,13 @@ bool recursIn(const Trial &Other, const Fault &Seen) {
   return shows(Other, Seen.Key) || showsGapOf(Other, Seen);
 }
 
+bool ExcuseTerms::isOverfull(const Launch &Other,
+                             const FaultKey &Theirs) const {
+  return Theirs.Kind == FaultKind::OutOfBounds && !shows(Failing, Theirs) &&
+         Seen.Key.Kind != FaultKind::OutOfBounds &&
+         Other.Local != Failing.Run.Local;
+}
+
 Objection ExcuseTerms::objectionToShape(const Trial &Other) const {
   const FaultKey &Key = Seen.Key;
   // Made-up indices may well point outside what is filled.
@@ -390,13 +397,14 @@ Objection ExcuseTerms::objectionToShape(const Trial &Other) const {
             is_contained(Model.Memory.madeBy(*Read).front().Objects,
                          Seen.Object));
   };
-  // A group too small to fill a local array is no sensible choice, unless the
-  // larger one is an odd size itself. And a read that finds nothing written
-  // does not exercise a race.
+  // A group too small in some dimension to fill a local array is no sensible
+  // choice, unless the larger one is an odd size itself. And a read that finds
+  // nothing written does not exercise a race.
   for (const Instruction *Read : Other.UnfilledReads)
     if (Key.Kind != FaultKind::UnsetRead && IsFilledInFailing(Read) &&
         !IsPickedByData(Read) &&
-        ((volume(Other.Run.Local) < volume(Failing.Run.Local) &&
+        ((!std::ranges::equal(Other.Run.Local, Failing.Run.Local,
+                              std::greater_equal()) &&
           isPowerOf2_64(volume(Failing.Run.Local))) ||
          (Key.isRace() && is_contained({Key.At, Key.Other}, Read))))
       return Objection::GroupTooSmall;
@@ -417,9 +425,7 @@ Objection ExcuseTerms::objectionToShape(const Trial &Other) const {
   if (Key.isRace() && Other.HasDiverged && !Failing.HasDiverged)
     return Objection::Diverges;
   for (const Fault &Theirs : Other.Faults) {
-    if (Theirs.Key.Kind == FaultKind::OutOfBounds &&
-        !shows(Failing, Theirs.Key) && Key.Kind != FaultKind::OutOfBounds &&
-        Other.Run.Local != Failing.Run.Local)
+    if (isOverfull(Other.Run, Theirs.Key))
       return Objection::GroupTooLarge;
     if (Theirs.Key.Kind == FaultKind::OutOfBounds && Key.isRace() &&
         Key.involves(*Theirs.Key.At) && !shows(Failing, Theirs.Key))
@@ -443,6 +449,10 @@ Objection ExcuseTerms::objectionTo(const Trial &Other) const {
   if (Other.IsComplete ||
       (!Other.IsAbandoned && Other.Progress > Seen.Progress))
     return objectionToWhatRan(Other);
+  if (any_of(Other.Faults, [&](const Fault &Theirs) {
+        return isOverfull(Other.Run, Theirs.Key);
+      }))
+    return Objection::GroupTooLarge;
   // An argument that makes one loop too long to follow is no sensible choice.
   bool IsAsLong =
       Other.isTooLong() || (Other.IsInconclusive && Failing.IsInconclusive);

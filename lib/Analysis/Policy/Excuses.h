@@ -48,6 +48,8 @@ public:
   const Fault &fault() const { return Seen; }
 
   Objection objectionTo(const Trial &Other) const;
+  /// Whether this fault alone shows that Other's groups are too large.
+  bool isOverfull(const Launch &Other, const FaultKey &Theirs) const;
   /// Null if there is none.
   const Requirement *unmetBy(const Trial &Other) const;
   /// The same, as far as a few of the launch's work-items can tell: a loop that

@@ -128,7 +128,29 @@ void LaunchShape::noteCall(const CallBase &Call) {
   }
 }
 
+/// The bytes by which each pass of the loops around the access moves it.
+static SmallVector<uint64_t, 4> pitchesOfLoops(const KernelModel &Model,
+                                               const Access &Made) {
+  SmallVector<uint64_t, 4> Pitches;
+  for (const Loop *Around = Model.Flow.Loops.getLoopFor(Made.block());
+       Around && Around->getLoopLatch(); Around = Around->getParentLoop()) {
+    for (const PHINode &Counter : Around->getHeader()->phis()) {
+      uint64_t Step = 0;
+      if (!match(Counter.getIncomingValueForBlock(Around->getLoopLatch()),
+                 m_Add(m_Specific(&Counter), m_ConstantInt(Step))))
+        continue;
+      Stride Apart = strideAcrossCounter(Model, Made, Counter);
+      if (Apart.Is == Stride::Kind::Constant && Apart.Amount > 0)
+        Pitches.push_back(SaturatingMultiply<uint64_t>(Apart.Amount, Step));
+    }
+  }
+  return Pitches;
+}
+
+/// Each id has room to grow until it meets the next larger pitch. In
+/// "tile[y + 8 * i][x]", that leaves y 8.
 void LaunchShape::noteTile(const Access &Made) {
+  constexpr unsigned NoDimension = 3;
   SmallVector<std::pair<uint64_t, unsigned>, 4> Pitches;
   for (unsigned Dimension : seq(3U)) {
     if (!readsLocalId(Dimension))
@@ -138,15 +160,27 @@ void LaunchShape::noteTile(const Access &Made) {
       return;
     Pitches.emplace_back(Apart.Amount, Dimension);
   }
-  sort(Pitches);
-  Pitches.emplace_back(Made.Objects.front()->Size.value_or(0), 0);
-  Extent Room = {1, 1, 1};
-  for (auto [Inner, Outer] : zip(Pitches, drop_begin(Pitches)))
-    Room[Inner.second] = Outer.first / Inner.first;
-  if (is_contained(Room, 0))
-    return;
-  Tiles.insert({bit_floor(Room[0]), bit_floor(Room[1]), bit_floor(Room[2])});
-  Tiles.insert(Room);
+  auto AddTile = [&](SmallVector<std::pair<uint64_t, unsigned>, 4> All,
+                     uint64_t LeastRoom) {
+    sort(All);
+    All.emplace_back(Made.Objects.front()->Size.value_or(0), NoDimension);
+    Extent Room = {1, 1, 1};
+    for (auto [Inner, Outer] : zip(All, drop_begin(All))) {
+      if (Inner.second == NoDimension)
+        continue;
+      Room[Inner.second] = Outer.first / Inner.first;
+      if (Room[Inner.second] < LeastRoom)
+        return;
+    }
+    Tiles.insert({bit_floor(Room[0]), bit_floor(Room[1]), bit_floor(Room[2])});
+    Tiles.insert(Room);
+  };
+  auto WithLoops = Pitches;
+  for (uint64_t Pitch : pitchesOfLoops(Model, Made))
+    WithLoops.emplace_back(Pitch, NoDimension);
+  // A loop that moves as an id does is no sign of a thin group.
+  AddTile(WithLoops, 2);
+  AddTile(Pitches, 1);
 }
 
 LaunchShape::LaunchShape(const KernelModel &Model)

@@ -91,6 +91,8 @@ Fault *Simulator::addFault(FaultKey Key, const Item &Running, bool IsHarmless) {
   // A race's array is not filled in yet.
   if (!Key.isRace())
     crossOff(*Added);
+  if (Planned.EndsAt && Planned.EndsAt(Key))
+    abandon();
   return Added;
 }
 

@@ -28,6 +28,8 @@ struct Plan {
   llvm::ArrayRef<const Fault *> Sought;
   /// Whether a fault that is seen counts for that; null if all do.
   llvm::function_ref<bool(const Fault &)> Counts;
+  /// The trial also ends at a fault for which this holds. It may be null.
+  llvm::function_ref<bool(const FaultKey &)> EndsAt;
   uint64_t MostSteps = Trial::MostSteps;
 };
 

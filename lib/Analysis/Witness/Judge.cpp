@@ -94,6 +94,9 @@ bool Search::tryExcuse(const Trial &Other, const Trial &Accused,
     Objection Raised = Next.Terms.objectionTo(Other);
     Next.IsIncidental |= Raised == Objection::FailsNearby;
     Next.IsDoubtful |= Raised == Objection::Unfinished;
+    if (Raised == Objection::GroupTooSmall ||
+        Raised == Objection::GroupTooLarge)
+      Misfits.emplace(Other.Run.Local, Raised);
     if (Raised != Objection::None ||
         (Other.IsThinned && failsIn(Other.Run, Seen)) ||
         failsInAny(withOtherLimits(Next, Other.Run), Seen) ||
@@ -140,7 +143,13 @@ bool Search::tryLaunch(const Launch &Wanted, const Trial &Accused,
   uint64_t Growth = divideCeil(volume(Run.Local), volume(Accused.Run.Local));
   uint64_t MostSteps =
       std::min(50'000 + 4 * Growth * Accused.Steps, Trial::MostSteps);
-  Trial Other = simulate(Run, {.Sought = Sought, .MostSteps = MostSteps});
+  auto RulesOut = [&](const FaultKey &Theirs) {
+    return all_of(Made, [&](const Accusation &Next) {
+      return Next.Terms.isOverfull(Run, Theirs);
+    });
+  };
+  Trial Other = simulate(
+      Run, {.Sought = Sought, .EndsAt = RulesOut, .MostSteps = MostSteps});
   if (tryExcuse(Other, Accused, Made)) {
     // It may have faults of its own, among them the ones that remain.
     Explored.insert(Run);
@@ -171,7 +180,17 @@ bool Search::repair(const Requirement &Goal, const Trial &Lacking,
   return Repaired && tryLaunch(*Repaired, Accused, Made);
 }
 
+/// Whether a group is no better than one that was too small, or too large.
+bool Search::isLikelyMisfit(const Extent &Local) const {
+  return any_of(Misfits, [&](const auto &Known) {
+    return Known.second == Objection::GroupTooSmall
+               ? std::ranges::equal(Local, Known.first, std::less_equal())
+               : std::ranges::equal(Local, Known.first, std::greater_equal());
+  });
+}
+
 bool Search::isExcused(const Trial &Accused, Accusations Made) {
+  Misfits.clear();
   for (size_t Next = 0; Next < Pool.size(); ++Next)
     if (!Senseless.contains(&Pool[Next]) &&
         tryExcuse(Pool[Next], Accused, Made))
@@ -205,10 +224,17 @@ bool Search::isExcused(const Trial &Accused, Accusations Made) {
                Seen.Object->Space == AddressSpace::Local;
       }))
     Stages.insert(Stages.begin(), {*Smaller});
-  for (ArrayRef<Launch> Stage : Stages) {
+  for (std::vector<Launch> &Stage : Stages) {
     uint64_t Start = Machine.stepsTaken();
     size_t Enough = Tried.size() + LeastTriesInStage;
-    for (const Launch &Run : Stage) {
+    for (size_t Next = 0, Planned = Stage.size(); Next < Stage.size(); ++Next) {
+      Launch Run = Stage[Next];
+      // Other arguments may yet make it fit, so it only waits.
+      if (Next < Planned && Run.Local != Accused.Run.Local &&
+          isLikelyMisfit(Run.Local)) {
+        Stage.push_back(Run);
+        continue;
+      }
       if (Machine.stepsTaken() - Start >
           (Tried.size() >= Enough ? StageBudget : LongestStage))
         break;

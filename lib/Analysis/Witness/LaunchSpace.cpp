@@ -377,12 +377,18 @@ std::vector<Launch> LaunchSpace::otherSubGroups(const Launch &Witness) const {
   return Others;
 }
 
-/// Every size has its first turn before any has a second.
+/// Every size has its first turn before any has a second. Odd ones come last,
+/// unless an array has just that shape.
 std::vector<Launch> LaunchSpace::otherGroups(const Launch &Witness) const {
   std::vector<Launch> Others;
   Others.reserve(Sizes.size());
   for (const Extent &Size : Sizes)
     Others.push_back(reshaped(Witness, Size));
+  std::ranges::stable_partition(Others, [&](const Launch &Run) {
+    return isPowerOf2_64(volume(Run.Local)) ||
+           volume(Run.Local) == *max_element(Run.Local) ||
+           is_contained(Shape.tileShapes(), Run.Local);
+  });
   for (const Extent &Size : Sizes) {
     for (Preset Style : {Preset::RoundedUp, Preset::Exact, Preset::Few})
       Others.emplace_back(make(Size, Style)).SubGroupSize =

@@ -71,6 +71,7 @@ private:
 
   void judgeNewTrials();
   bool judge(const Trial &Accused);
+  bool isLikelyMisfit(const Extent &Local) const;
   bool isExcused(const Trial &Accused, Accusations Made);
   bool tryExcuse(const Trial &Other, const Trial &Accused, Accusations Made);
   bool tryLaunch(const Launch &Wanted, const Trial &Accused, Accusations Made);
@@ -125,6 +126,7 @@ private:
   std::set<Launch> Tried;
   ValueSet Causes;
   unsigned Repairs = 0;
+  std::set<std::pair<Extent, Objection>> Misfits;
   /// For failsIn.
   std::map<Launch, Trial> Variations;
   /// For isHarmful.
