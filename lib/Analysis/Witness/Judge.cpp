@@ -251,8 +251,10 @@ static bool restsOnSubGroupSize(const Fault &Seen, const Launch &Run) {
     auto [X, Y, Z] = Member.Local;
     return ((Z * Run.Local[1] + Y) * Run.Local[0] + X) / Run.SubGroupSize;
   };
-  return Seen.Key.Kind == FaultKind::RaceInGroup && Seen.LastBarrier &&
-         builtinOf(cast<CallBase>(*Seen.LastBarrier)).IsSubGroup &&
+  if (Seen.Key.Kind != FaultKind::RaceInGroup || !Seen.LastBarrier)
+    return false;
+  Builtin Passed = builtinOf(cast<CallBase>(*Seen.LastBarrier));
+  return Passed.Kind == CallKind::Barrier && Passed.IsSubGroup &&
          SubGroupOf(Seen.Item) != SubGroupOf(Seen.OtherItem);
 }
 
