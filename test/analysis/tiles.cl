@@ -59,3 +59,19 @@ kernel void halo_of_four(ARGUMENTS) {
   }
 LINE(long_line, 160)
 LINE(short_line, 159) // warning: line[159] is past the end of 'line'
+
+// Each group takes tile after tile. A few for each show all that many would.
+#define TILES(name, last)                                             \
+  kernel void name(ARGUMENTS) {                                       \
+    local float line[264];                                            \
+    for (int t = get_group_id(0); t < planes; t += get_num_groups(0)) { \
+      event_t done = async_work_group_copy(line, in + t * 256, 264, 0); \
+      wait_group_events(1, &done);                                    \
+      float sum = 0;                                                  \
+      for (int k = 0; k < 9; k++) sum += line[X + k];                 \
+      out[t * 256 + X] = sum;                                         \
+      last;                                                           \
+    }                                                                 \
+  }
+TILES(waits_for_readers, SYNC)
+TILES(overwrites_readers, ) // warning: 'line' is written while another work-item reads it

@@ -69,6 +69,20 @@ void LaunchSpace::findInputs() {
   }
 }
 
+/// The counter of "for (row = get_group_id(0); row < n; row += ...)".
+static bool startsAtGroupId(const Value &Limited, const KernelModel &Model) {
+  auto Uncast = [](const Value *Held) {
+    while (isa<CastInst>(Held))
+      Held = cast<CastInst>(Held)->getOperand(0);
+    return Held;
+  };
+  const auto *Counter = dyn_cast<PHINode>(Uncast(&Limited));
+  return Counter && Model.Flow.loopCarrying(*Counter) &&
+         any_of(Counter->incoming_values(), [&](const Value *Start) {
+           return queryOf(*Uncast(Start)) == Query::GroupId;
+         });
+}
+
 void LaunchSpace::findRoles(ArrayRef<const Instruction *> Tests) {
   if (Tests.empty() || Inputs.empty())
     return;
@@ -111,6 +125,7 @@ void LaunchSpace::findRoles(ArrayRef<const Instruction *> Tests) {
         continue;
       const Value *Limited = Test->getOperand(IsLeft);
       Known.BoundsLoop |= OfCounter.contains(Limited);
+      Known.CountsGroups |= startsAtGroupId(*Limited, Model);
       if (std::optional<unsigned> Global = Outermost(OfGlobal, Limited);
           Global && !Known.LimitsGlobal)
         Known.LimitsGlobal = Chosen.Passed->getType()->isVectorTy()
@@ -194,6 +209,10 @@ int64_t LaunchSpace::valueFor(size_t Index, const Launch &Run,
   };
   if (Style == Preset::AllEqual)
     return JustBelow(Run.Global[0], Run.Local[0]);
+  // As many as there are work-items would take hundreds of passes.
+  if (Played.CountsGroups && Played.LimitsGlobal)
+    return static_cast<int64_t>(3 * Run.groups(*Played.LimitsGlobal) +
+                                (Style != Preset::Exact));
   if (Played.LimitsGlobal || (Played.LimitsLocal && !Played.BoundsLoop)) {
     unsigned Dimension =
         Played.LimitsGlobal.value_or(Played.LimitsLocal.value_or(0));
@@ -263,7 +282,7 @@ std::vector<Launch> LaunchSpace::starters() const {
   }
   Launch Sparse = Chosen.front();
   for (auto [Value, Played] : zip(Sparse.Inputs, Roles))
-    if (Played.IsFree && Played.LimitsGlobal)
+    if (Played.IsFree && Played.LimitsGlobal && !Played.CountsGroups)
       Value = static_cast<int64_t>(Sparse.Global[*Played.LimitsGlobal] -
                                    Sparse.Local[*Played.LimitsGlobal] + 1);
   Chosen.push_back(Sparse);

@@ -45,6 +45,8 @@ private:
     /// The dimension whose global or local ids it limits.
     std::optional<unsigned> LimitsGlobal, LimitsLocal;
     bool BoundsLoop = false;
+    /// The groups share out that many pieces of work, in a loop.
+    bool CountsGroups = false;
     /// If no test depends on it, it can only be a stride or an offset.
     bool IsTested = false;
   };
