@@ -75,3 +75,62 @@ LINE(short_line, 159) // warning: line[159] is past the end of 'line'
   }
 TILES(waits_for_readers, SYNC)
 TILES(overwrites_readers, ) // warning: 'line' is written while another work-item reads it
+
+// Sizes that the source holds only as a product or a difference: 144, 120, 24 by 10, and 6 by 5 by 3.
+kernel void rows_by_division(ARGUMENTS) {
+  local float tile[12][13];
+  tile[X / 12][X % 12] = in[get_global_id(0)];
+  SYNC;
+  out[get_global_id(0)] = tile[X % 12][X / 12];
+}
+kernel void two_each_and_a_halo(ARGUMENTS) {
+  local float line[256];
+  line[X] = line[X + 120] = in[get_global_id(0)];
+  if (X < 16) line[X + 240] = 0;
+  SYNC;
+  float sum = 0;
+  for (int k = 0; k <= 16; k++) sum += line[X + k] + line[X + 120 + k];
+  out[get_global_id(0)] = sum;
+}
+kernel void apron(ARGUMENTS) {
+  local float tile[14][28];
+  tile[Y][X] = in[AT];
+  if (X < 4) tile[Y][X + 24] = 0;
+  if (Y < 4) tile[Y + 10][X] = 0;
+  if (X < 4 && Y < 4) tile[Y + 10][X + 24] = 0;
+  SYNC;
+  float sum = 0;
+  for (int j = 0; j <= 4; j++)
+    for (int k = 0; k <= 4; k++) sum += tile[Y + j][X + k];
+  out[AT] = sum;
+}
+#define MIRRORS(name, length, id, between)                  \
+  kernel void name(ARGUMENTS) {                             \
+    local float line[length];                               \
+    line[id] = in[get_group_id(0) * length + id];           \
+    between;                                                \
+    out[get_group_id(0) * length + id] = line[length - 1 - (id)]; \
+  }
+#define LINEAR (get_local_id(2) * get_local_size(1) + Y) * get_local_size(0) + X
+MIRRORS(box, 90, LINEAR, SYNC)
+
+// A race in one group and an unset read in another do not excuse each other.
+MIRRORS(odd_line, 192, X, SYNC)
+MIRRORS(odd_line_races, 192, X, ) // warning: 'line' is read while another work-item writes it
+MIRRORS(nearly_even_line_races, 66, X, ) // warning: 'line' is read while another work-item writes it
+
+// Its first step takes more than 128 work-items.
+#define SUMS(name, first)                                   \
+  kernel void name(ARGUMENTS) {                             \
+    local float sums[196];                                  \
+    size_t me = Y * get_local_size(0) + X;                  \
+    sums[me] = in[get_group_id(0) * 196 + me];              \
+    first;                                                  \
+    for (int step = 128; step; step /= 2) {                 \
+      if (me < step && me + step < 196) sums[me] += sums[me + step]; \
+      SYNC;                                                 \
+    }                                                       \
+    if (me == 0) out[get_group_id(0)] = sums[0];            \
+  }
+SUMS(odd_sum, SYNC)
+SUMS(odd_sum_races, ) // warning: 'sums' is read while another work-item writes it

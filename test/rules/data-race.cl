@@ -253,3 +253,21 @@ kernel void own_stack(IN, OUT, TILE) {
     if (in[GID + i] > 0) t[first + ++depth] = i;
   out[GID] = t[first];
 }
+
+// Two values may well fall into one interval.
+#define INTERVALS(name, update)                                \
+  kernel void name(IN, OUT) {                                  \
+    local int counts[16];                                      \
+    if (LID < 16) counts[LID] = 0;                             \
+    SYNC;                                                      \
+    int low = 0, high = 15;                                    \
+    while (low < high) {                                       \
+      int middle = (low + high) / 2;                           \
+      if (in[middle] < out[GID]) low = middle + 1; else high = middle; \
+    }                                                          \
+    update;                                                    \
+    SYNC;                                                      \
+    out[GID] = counts[LID % 16];                               \
+  }
+INTERVALS(interval_counted, counts[low]++) // warning: 'counts' is written while another work-item reads it
+INTERVALS(interval_counted_atomically, atomic_inc(&counts[low]))

@@ -105,6 +105,30 @@ static bool narrows(const Instruction &Step) {
   });
 }
 
+/// What Computed is made of, less the tests that choose between values. Empty
+/// if that holds data, unlike a rank or the result of a search.
+static ValueSet partsWithoutData(const Value &Computed) {
+  ValueSet Parts;
+  Parts.insert(&Computed);
+  for (size_t Next = 0; Next < Parts.size(); ++Next) {
+    const auto *Step = dyn_cast<Instruction>(Parts[Next]);
+    if (!Step || isa<CmpInst>(Step))
+      continue;
+    if (Step->mayReadFromMemory() || Step->getType()->isFPOrFPVectorTy())
+      return {};
+    Parts.insert_range(Step->operand_values());
+  }
+  return Parts;
+}
+
+/// Where a search ends, whichever work-item makes it.
+static bool isSearchResult(const Value &Index) {
+  ValueSet Parts = partsWithoutData(Index);
+  return !Parts.empty() && all_of(Parts, [](const Value *Part) {
+    return queryOf(*Part) == Query::None;
+  });
+}
+
 /// Whether no caller can keep the work-items apart: all data that differs
 /// within Unit enters the address narrowed, and no id does.
 static bool mustCollide(const KernelModel &Model, const Access &Made,
@@ -112,11 +136,15 @@ static bool mustCollide(const KernelModel &Model, const Access &Made,
   ValueSet Parts;
   Parts.insert(Made.Pointer);
   bool IsNarrowed = false;
+  // In a buffer, the keys that are sought may all differ.
+  bool IsLocal = Made.Objects.front()->Space == AddressSpace::Local;
   for (size_t Next = 0; Next < Parts.size(); ++Next) {
     const auto *Step = dyn_cast<Instruction>(Parts[Next]);
     if (!Step || Model.Uniform.of(*Step) <= Unit)
       continue;
-    if (Model.Data.on(*Step) > Unit && narrows(*Step))
+    if (Model.Data.on(*Step) > Unit &&
+        (narrows(*Step) ||
+         (IsLocal && isa<PHINode>(Step) && isSearchResult(*Step))))
       IsNarrowed = true;
     else if (isa<PHINode>(Step) || Step->mayReadFromMemory() ||
              queryOf(*Step) != Query::None)
@@ -170,32 +198,24 @@ static bool staysInOwnColumn(const KernelModel &Model, const Access &Made) {
   });
 }
 
-/// Data moves the address only by way of tests, as in a search or a ranking.
-static bool isComputedByKernel(const Access &Made) {
-  ValueSet Parts;
-  Parts.insert(Made.Pointer);
-  for (size_t Next = 0; Next < Parts.size(); ++Next) {
-    const auto *Step = dyn_cast<Instruction>(Parts[Next]);
-    if (!Step || isa<CmpInst>(Step))
-      continue;
-    if (Step->mayReadFromMemory() || Step->getType()->isFPOrFPVectorTy())
-      return false;
-    Parts.insert_range(Step->operand_values());
-  }
-  return true;
-}
-
 /// A merge stores where its search ends, while others still read the array. No
 /// caller can keep those apart, unless both stay in one work-item's own part.
 static bool overwritesWhatOthersRead(const KernelModel &Model,
                                      const Access &Write, const Access &Read) {
+  ValueSet Parts = partsWithoutData(*Write.Pointer);
+  if (Write.Does != Access::Kind::Write || Read.Does != Access::Kind::Read ||
+      hasDataAddress(Model, Read) || Parts.empty())
+    return false;
+  // An own part takes a pitch, of the id or of the rest.
   ValueSet ReadsTerms = termsOf(*Read.Pointer);
-  return Write.Does == Access::Kind::Write && Read.Does == Access::Kind::Read &&
-         !hasDataAddress(Model, Read) && isComputedByKernel(Write) &&
-         none_of(termsOf(*Write.Pointer), [&](const Value *Term) {
-           return ReadsTerms.contains(Term) &&
-                  Model.Uniform.of(*Term) > Spread::Group;
-         });
+  bool HasPitch =
+      Write.Subscripts.size() > 1 || any_of(Parts, [](const Value *Part) {
+        return match(Part, m_Mul(m_Value(), m_Value())) ||
+               match(Part, m_Shl(m_Value(), m_Value()));
+      });
+  return !HasPitch || none_of(termsOf(*Write.Pointer), [&](const Value *Term) {
+    return ReadsTerms.contains(Term) && Model.Uniform.of(*Term) > Spread::Group;
+  });
 }
 
 /// "if (v > limit) *out = v" lets in whoever is past a threshold. It takes an

@@ -425,8 +425,6 @@ Objection ExcuseTerms::objectionToShape(const Trial &Other) const {
   if (Key.isRace() && Other.HasDiverged && !Failing.HasDiverged)
     return Objection::Diverges;
   for (const Fault &Theirs : Other.Faults) {
-    if (isOverfull(Other.Run, Theirs.Key))
-      return Objection::GroupTooLarge;
     if (Theirs.Key.Kind == FaultKind::OutOfBounds && Key.isRace() &&
         Key.involves(*Theirs.Key.At) && !shows(Failing, Theirs.Key))
       return Objection::LosesAddress;
@@ -438,21 +436,23 @@ Objection ExcuseTerms::objectionToShape(const Trial &Other) const {
   return Objection::None;
 }
 
-Objection ExcuseTerms::objectionTo(const Trial &Other) const {
+Objection ExcuseTerms::objectionTo(const Trial &Other, bool IsSensible) const {
   if (!Other.IsAllowed)
     return Objection::BreaksFacts;
-  if (shows(Other, Seen.Key))
+  // A race on the array takes the place of such a fault.
+  if (shows(Other, Seen.Key) || (Seen.Key.Kind == FaultKind::UnsetRead &&
+                                 Other.UnfilledReads.contains(Seen.Key.At)))
     return Objection::FailsToo;
   if (!leavesDataToCaller() && (Other.Run.Data != Failing.Run.Data ||
                                 Other.Run.FreeTests != Failing.Run.FreeTests))
     return Objection::ChangesValues;
-  if (Other.IsComplete ||
-      (!Other.IsAbandoned && Other.Progress > Seen.Progress))
-    return objectionToWhatRan(Other);
-  if (any_of(Other.Faults, [&](const Fault &Theirs) {
+  if (!IsSensible && any_of(Other.Faults, [&](const Fault &Theirs) {
         return isOverfull(Other.Run, Theirs.Key);
       }))
     return Objection::GroupTooLarge;
+  if (Other.IsComplete ||
+      (!Other.IsAbandoned && Other.Progress > Seen.Progress))
+    return objectionToWhatRan(Other);
   // An argument that makes one loop too long to follow is no sensible choice.
   bool IsAsLong =
       Other.isTooLong() || (Other.IsInconclusive && Failing.IsInconclusive);

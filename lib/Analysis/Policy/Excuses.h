@@ -47,7 +47,9 @@ public:
 
   const Fault &fault() const { return Seen; }
 
-  Objection objectionTo(const Trial &Other) const;
+  /// If Other IsSensible, no launch avoids its own failures, so they do not
+  /// show that its groups are too large.
+  Objection objectionTo(const Trial &Other, bool IsSensible = false) const;
   /// Whether this fault alone shows that Other's groups are too large.
   bool isOverfull(const Launch &Other, const FaultKey &Theirs) const;
   /// Null if there is none.

@@ -312,6 +312,15 @@ void Code::addInstruction(const Instruction &Source) {
   }
 }
 
+static bool isTestedLast(const Loop &Around, const KernelModel &Model) {
+  return any_of(Model.Memory.collectives(), [&](const CallBase *Call) {
+    return Around.contains(Call) &&
+           all_of(Model.Flow.exitsOf(Around), [&](Block Exit) {
+             return Model.Flow.Dominators.dominates(Call->getParent(), Exit);
+           });
+  });
+}
+
 void Code::addEdge(Block From, Block To, uint64_t Case) {
   Edge Added{Case, 0, static_cast<uint32_t>(Moves.size())};
   for (const PHINode &Phi : To->phis()) {
@@ -327,8 +336,11 @@ void Code::addEdge(Block From, Block To, uint64_t Case) {
     Added.Passes = allocate(*To);
     Added.LoopProbe = addProbe(*To);
     Added.IsBack = Model.Flow.Loops.getLoopFor(To)->contains(From);
-    if (Added.IsBack)
+    if (Added.IsBack) {
       Added.Shortcut = addShortcut(*Model.Flow.Loops.getLoopFor(To));
+      Added.IsTestedLast =
+          isTestedLast(*Model.Flow.Loops.getLoopFor(To), Model);
+    }
   }
   Edges.push_back(Added);
   Targets.push_back(To);

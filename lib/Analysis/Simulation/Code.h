@@ -91,6 +91,9 @@ struct Edge {
   Register Passes = 0;
   uint32_t LoopProbe = 0;
   bool IsBack = false;
+  /// The loop passes a barrier before it tests whether to go on, so a pass
+  /// counts as soon as it begins.
+  bool IsTestedLast = false;
   /// One more than an index into Code::Shortcuts; 0 for none.
   uint32_t Shortcut = 0;
 };

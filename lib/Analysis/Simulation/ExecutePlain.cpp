@@ -31,9 +31,8 @@ LLVM_ATTRIBUTE_ALWAYS_INLINE uint32_t Simulator::branch(const Step &At,
   }
   if (Way.Passes) {
     Own[Way.Passes] = {Way.IsBack ? Own[Way.Passes].Bits + 1 : 0};
-    if (Own[Way.Passes].Bits >= 2)
-      Now.Coverage[Way.LoopProbe] |=
-          Own[Way.Passes].Bits == 2 ? Repeated : RepeatedAgain;
+    if (uint64_t Passes = Own[Way.Passes].Bits + Way.IsTestedLast; Passes >= 2)
+      Now.Coverage[Way.LoopProbe] |= Passes == 2 ? Repeated : RepeatedAgain;
     if (Way.Shortcut)
       skipPasses(Way, Running);
     if (!Now.Margins.empty())

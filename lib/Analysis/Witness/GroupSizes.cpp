@@ -1,5 +1,6 @@
 #include "Analysis/Witness/GroupSizes.h"
 #include "llvm/IR/PatternMatch.h"
+#include <cmath>
 
 using namespace llvm;
 using namespace llvm::PatternMatch;
@@ -107,6 +108,42 @@ void SizeList::addCombinations(ArrayRef<unsigned> Used,
   }
 }
 
+/// Count as a product of the lengths in Dimensions, as alike as can be.
+static Extent factored(uint64_t Count, ArrayRef<unsigned> Dimensions) {
+  Extent Size = {1, 1, 1};
+  for (; !Dimensions.empty(); Dimensions = Dimensions.drop_back()) {
+    uint64_t &Length = Size[Dimensions.back()];
+    for (uint64_t Factor = 2;
+         std::pow(Factor, Dimensions.size()) <= static_cast<double>(Count);
+         ++Factor)
+      if (Count % Factor == 0)
+        Length = Factor;
+    Count /= Length;
+  }
+  return Size;
+}
+
+static SmallVector<unsigned, 3>
+dimensionsWithLocalId(const LaunchShape &Shape) {
+  return SmallVector<unsigned, 3>(make_filter_range(
+      seq(3U), std::bind_front(&LaunchShape::readsLocalId, &Shape)));
+}
+
+std::optional<Extent> groupOfOddArray(const KernelModel &Model,
+                                      const LaunchShape &Shape) {
+  constexpr uint64_t WidestHalo = 8;
+  if (Model.Kernel.Facts.LocalSize || !Shape.tileShapes().empty())
+    return std::nullopt;
+  for (const MemoryObject &Object : Model.Memory.objects()) {
+    if (Object.Space != AddressSpace::Local || !Object.Declared || !Object.Size)
+      continue;
+    uint64_t Count = *Object.Size / Object.elementSize();
+    if (Count <= LargestGroup && Count > bit_floor(Count) + WidestHalo)
+      return Shape.sensibleGroup(factored(Count, dimensionsWithLocalId(Shape)));
+  }
+  return std::nullopt;
+}
+
 /// For any one dimension.
 static SmallVector<uint64_t, 16> lengthsToTry(const KernelModel &Model,
                                               const LaunchShape &Shape,
@@ -150,8 +187,7 @@ std::vector<Extent> groupSizesToTry(const KernelModel &Model,
       seq(3U), std::bind_front(&LaunchShape::isParallelIn, &Shape)));
   // A kernel that shares work out by some local ids is likely to have groups
   // that are one item thick in the other dimensions.
-  SmallVector<unsigned, 3> Shared(make_filter_range(
-      seq(3U), std::bind_front(&LaunchShape::readsLocalId, &Shape)));
+  SmallVector<unsigned, 3> Shared = dimensionsWithLocalId(Shape);
   if (Shared.empty())
     Shared = Parallel;
 

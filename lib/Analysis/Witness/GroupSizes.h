@@ -11,6 +11,11 @@ std::vector<Extent> groupSizesToTry(const KernelModel &Model,
                                     const LaunchShape &Shape,
                                     llvm::ArrayRef<int64_t> Constants);
 
+/// A group with one work-item for each element of a local array, if no power
+/// of two comes near that.
+std::optional<Extent> groupOfOddArray(const KernelModel &Model,
+                                      const LaunchShape &Shape);
+
 } // namespace clcheck
 
 #endif

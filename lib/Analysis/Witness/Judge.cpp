@@ -91,7 +91,8 @@ bool Search::tryExcuse(const Trial &Other, const Trial &Accused,
                        Accusations Made) {
   for (Accusation &Next : Made) {
     const Fault &Seen = Next.Terms.fault();
-    Objection Raised = Next.Terms.objectionTo(Other);
+    Objection Raised =
+        Next.Terms.objectionTo(Other, is_contained(Sensible, &Other));
     Next.IsIncidental |= Raised == Objection::FailsNearby;
     Next.IsDoubtful |= Raised == Objection::Unfinished;
     if (Raised == Objection::GroupTooSmall ||
@@ -189,6 +190,18 @@ bool Search::isLikelyMisfit(const Extent &Local) const {
   });
 }
 
+bool Search::tryFittingGroup(const Trial &Accused, Accusations Made) {
+  if (none_of(Made, [](const Accusation &Next) {
+        const MemoryObject *Object = Next.Terms.fault().Object;
+        return Object && Object->Space == AddressSpace::Local;
+      }))
+    return false;
+  if (!Fitted)
+    Fitted = largestFittingGroup(Accused.Run);
+  return *Fitted &&
+         tryLaunch(Space.reshaped(Accused.Run, **Fitted), Accused, Made);
+}
+
 bool Search::isExcused(const Trial &Accused, Accusations Made) {
   Misfits.clear();
   for (size_t Next = 0; Next < Pool.size(); ++Next)
@@ -242,7 +255,7 @@ bool Search::isExcused(const Trial &Accused, Accusations Made) {
         return true;
     }
   }
-  return false;
+  return tryFittingGroup(Accused, Made);
 }
 
 /// The barrier before the race would have done for a larger sub-group.

@@ -268,6 +268,8 @@ std::vector<Launch> LaunchSpace::starters() const {
   if (Shape.dependsOnGroups())
     for (const Extent &Size : ArrayRef(Sizes).drop_front().take_front(2))
       Chosen.push_back(make(Size, Preset::RoundedUp));
+  if (std::optional<Extent> Odd = groupOfOddArray(Model, Shape))
+    Chosen.push_back(make(*Odd, Preset::RoundedUp));
   // Several sub-groups, and a last group that is nearly empty.
   size_t Before = Chosen.size();
   for (const Extent &Size : Sizes) {

@@ -15,6 +15,7 @@ public:
 
   llvm::ArrayRef<Input> inputs() const { return Inputs; }
   llvm::ArrayRef<int64_t> constants() const { return Constants; }
+  const LaunchShape &shape() const { return Shape; }
   /// Likeliest first.
   llvm::ArrayRef<Extent> groupSizes() const { return Sizes; }
   /// Whether the caller chooses this input, and it matters.

@@ -9,8 +9,8 @@
 namespace clcheck {
 
 /// One search of one part of a kernel. Explore.cpp looks for launches that
-/// fail, Judge.cpp for launches that excuse them, and Search.cpp asks what harm
-/// they do.
+/// fail, Judge.cpp for launches that excuse them, FitGroup.cpp for a group that
+/// may, and Search.cpp asks what harm they do.
 class Search {
 public:
   Search(const KernelModel &Model, const Watch &Watched,
@@ -71,6 +71,8 @@ private:
 
   void judgeNewTrials();
   bool judge(const Trial &Accused);
+  std::optional<Extent> largestFittingGroup(const Launch &Base);
+  bool tryFittingGroup(const Trial &Accused, Accusations Made);
   bool isLikelyMisfit(const Extent &Local) const;
   bool isExcused(const Trial &Accused, Accusations Made);
   bool tryExcuse(const Trial &Other, const Trial &Accused, Accusations Made);
@@ -127,6 +129,8 @@ private:
   ValueSet Causes;
   unsigned Repairs = 0;
   std::set<std::pair<Extent, Objection>> Misfits;
+  /// Once it has been sought: the largest fitting group, if there is one.
+  std::optional<std::optional<Extent>> Fitted;
   /// For failsIn.
   std::map<Launch, Trial> Variations;
   /// For isHarmful.
