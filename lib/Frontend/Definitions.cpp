@@ -111,9 +111,9 @@ void DefinitionRecorder::seeToken(const Token &Next) {
         (Next.is(tok::caret) && Lexed.getLangOpts().Blocks) ||
         (Next.is(tok::identifier) && Next.getIdentifierInfo()->isStr("alias"));
   }
-  if (Next.is(tok::l_brace)) {
-    ++Depth;
-  } else if (Next.is(tok::r_brace) && Depth && !--Depth && Open) {
+  Depth += Next.is(tok::l_brace);
+  Depth -= Depth && Next.is(tok::r_brace);
+  if (!Depth && Open) {
     endDefinition(Next.getLocation());
   } else if (!Depth && (Next.is(tok::semi) || Next.isAnnotation())) {
     // A pragma that stands before a definition is no part of it.

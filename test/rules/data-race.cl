@@ -271,3 +271,17 @@ kernel void own_stack(IN, OUT, TILE) {
   }
 INTERVALS(interval_counted, counts[low]++) // warning: 'counts' is written while another work-item reads it
 INTERVALS(interval_counted_atomically, atomic_inc(&counts[low]))
+
+// Two passes are a repetition, also where the test comes last. So data that makes one is no excuse.
+kernel void flag_cleared_in_second_pass(IN, OUT) {
+  local int again;
+  int left = in[GID] != 0;
+  for (;;) {
+    if (LID == 0) again = 0; // warning: 'again' is written while another work-item reads it
+    SYNC;
+    if (left) { left = 0; again = 1; }
+    SYNC;
+    if (!again) break;
+  }
+  out[GID] = left;
+}

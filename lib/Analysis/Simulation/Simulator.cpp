@@ -1,4 +1,5 @@
 #include "Analysis/Simulation/Simulator.h"
+#include "Analysis/Kernel/Phases.h"
 #include "Analysis/Simulation/LaunchValues.h"
 #include "llvm/IR/InstIterator.h"
 
@@ -96,8 +97,26 @@ Fault *Simulator::addFault(FaultKey Key, const Item &Running, bool IsHarmless) {
   return Added;
 }
 
+/// Whether a work-item that runs later may write before the next barrier.
+bool Simulator::mayTurnIntoRace(const Fault &Seen) {
+  if (Seen.Key.Kind != FaultKind::UnsetRead)
+    return false;
+  auto [Entry, IsNew] = SharesPhaseWithWrite.try_emplace(Seen.Key.At, false);
+  for (const Access &Read :
+       IsNew ? Model.Memory.madeBy(*Seen.Key.At) : ArrayRef<Access>())
+    for (const MemoryObject *Object : Read.Objects)
+      Entry->second |=
+          Object->isShared() &&
+          any_of(Model.Memory.to(*Object), [&](const Access *Write) {
+            return Write->writes() &&
+                   orderWithoutBarrier(Model.Flow, *Write->At, *Read.At) !=
+                       Order::None;
+          });
+  return Entry->second;
+}
+
 void Simulator::crossOff(const Fault &Seen) {
-  if (Sought.empty() || Seen.IsHarmless ||
+  if (Sought.empty() || Seen.IsHarmless || mayTurnIntoRace(Seen) ||
       (Seen.Key.isRace() && Planned.Counts && !Planned.Counts(Seen)))
     return;
   erase_if(Sought, [&](const Fault *Wanted) {

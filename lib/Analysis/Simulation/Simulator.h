@@ -163,6 +163,7 @@ private:
   Fault *findFault(const FaultKey &Key);
   /// Null if it has been recorded, and this occurrence is no worse.
   Fault *addFault(FaultKey Key, const Item &Running, bool IsHarmless = false);
+  bool mayTurnIntoRace(const Fault &Seen);
   void crossOff(const Fault &Seen);
   const Cell &cellOf(const Item &Running, const llvm::Value &Held) const {
     return Running.Cells[Compiled.registerOf(Held)];
@@ -199,6 +200,8 @@ private:
   llvm::DenseMap<const llvm::Instruction *,
                  llvm::SmallVector<const MemoryObject *, 4>>
       Escaped;
+  /// By read.
+  llvm::DenseMap<const llvm::Instruction *, bool> SharesPhaseWithWrite;
   std::vector<Cell> Cells;
   std::vector<Cell> Scratch;
   llvm::DenseMap<Block, Region> Regions;
