@@ -64,3 +64,27 @@ kernel void filled_by_copy(IN, OUT) {
   wait_group_events(1, &e);
   out[GID] = t[LID % 16];
 }
+
+// Counting into a bin does not clear it.
+#define BINS(name, cleared, count)                                  \
+  kernel void name(global const uchar *in, OUT) {                   \
+    local int bins[512];                                            \
+    for (int i = LID; i < cleared; i += get_local_size(0)) bins[i] = 0; \
+    SYNC;                                                           \
+    count;                                                          \
+    SYNC;                                                           \
+    for (int i = LID; i < 512; i += get_local_size(0)) atomic_add(&out[i], bins[i]); \
+  }
+BINS(all_bins_cleared, 512, atomic_inc(&bins[256 + in[GID]]))
+BINS(half_the_bins_cleared, 256, atomic_inc(&bins[256 + in[GID]])) // warning: no work-item has written it
+BINS(other_bins_scattered, 256, bins[256 + in[GID]] = 1)
+
+// So many stages that the array is overrun are no excuse.
+#define STAGES(name, second)                                        \
+  kernel void name(OUT, int stages) {                               \
+    int state[8][2];                                                \
+    for (int s = 0; s < stages; s++) { state[s][0] = 0; second; }   \
+    for (int s = 0; s < stages; s++) out[GID] += state[s][0] + state[s][1]; \
+  }
+STAGES(both_states_set, state[s][1] = 0)
+STAGES(one_state_set, ) // warning: is used before it is set

@@ -122,6 +122,9 @@ void Explainer::explainExcuse(const Excuse &Given) {
     Avoided = "not " + Words.circumstances(Passing);
     if (Passing.Run.Data != Failing.Run.Data)
       Avoided += ", where the buffers hold other values";
+    else if (StringRef(Words.circumstances(Failing))
+                 .starts_with(Words.circumstances(Passing)))
+      Avoided += ", where other arguments differ";
   }
   sayAt(*Failing.Seen.Key.At, "excused: it happens " +
                                   Words.circumstances(Failing) + ", but " +

@@ -317,10 +317,18 @@ static bool mayBeStandIn(const KernelModel &Model, const Fault &Seen) {
 
 static bool mayPickOnlyWhatIsSet(const KernelModel &Model, const Fault &Seen) {
   ArrayRef<const Access *> All = Model.Memory.to(*Seen.Object);
+  // A count or a sum sets no element that was unset.
+  auto Sets = [&](const Access *Made) {
+    if (const auto *Atomic = dyn_cast<AtomicRMWInst>(Made->At))
+      return Atomic->getOperation() == AtomicRMWInst::Xchg;
+    return Made->writes() && none_of(All, [&](const Access *Read) {
+             return isUpdate(*Made, *Read);
+           });
+  };
   return any_of(All,
                 [&](const Access *Made) {
-                  return (Made == Seen.Made || Made->writes()) &&
-                         hasDataAddress(Model, *Made);
+                  return hasDataAddress(Model, *Made) &&
+                         (Made == Seen.Made || Sets(Made));
                 }) &&
          any_of(All, [](const Access *Made) {
            return Made->Does == Access::Kind::Write || isa<StoreInst>(Made->At);

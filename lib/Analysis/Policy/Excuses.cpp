@@ -425,7 +425,8 @@ Objection ExcuseTerms::objectionToShape(const Trial &Other) const {
   if (Key.isRace() && Other.HasDiverged && !Failing.HasDiverged)
     return Objection::Diverges;
   for (const Fault &Theirs : Other.Faults) {
-    if (Theirs.Key.Kind == FaultKind::OutOfBounds && Key.isRace() &&
+    if (Theirs.Key.Kind == FaultKind::OutOfBounds &&
+        (Key.isRace() || Key.Kind == FaultKind::UnsetRead) &&
         Key.involves(*Theirs.Key.At) && !shows(Failing, Theirs.Key))
       return Objection::LosesAddress;
     // A race that has only moved to another phase is not avoided.

@@ -335,8 +335,13 @@ void Simulator::executeMemory(const Step &At, Item &Running) {
     if (WatchesUnset && Storage.isUnwritten(*Target, Made.Size) &&
         !(isa<AtomicRMWInst>(At.Source) &&
           cast<AtomicRMWInst>(At.Source)->getOperation() ==
-              AtomicRMWInst::Xchg))
+              AtomicRMWInst::Xchg)) {
       reportUnset(Made, Running, *Target);
+      // This is left to the caller's indices. The bin stays unset, so that
+      // whoever reads all bins is reported.
+      if (Model.Data.on(*Made.Pointer))
+        return;
+    }
     return At.NeedsData ? executeAtomic(At, Running, *Target)
                         : Storage.markWritten(*Target, Made.Size);
   }
