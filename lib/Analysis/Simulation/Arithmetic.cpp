@@ -170,7 +170,6 @@ static decltype(LaneOperation::Math) floatFunction(StringRef Name) {
       {"log1p", MATH(std::log1p(X))},
       {"sinh", MATH(std::sinh(X))},
       {"cosh", MATH(std::cosh(X))},
-      {"erf", MATH(std::erf(X))},
       {"fdim", MATH(std::fdim(X, Y))},
       {"powr", MATH(std::pow(X, Y))},
       {"log10", MATH(std::log10(X))},

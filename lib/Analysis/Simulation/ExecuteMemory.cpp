@@ -337,9 +337,12 @@ void Simulator::executeMemory(const Step &At, Item &Running) {
           cast<AtomicRMWInst>(At.Source)->getOperation() ==
               AtomicRMWInst::Xchg)) {
       reportUnset(Made, Running, *Target);
-      // This is left to the caller's indices. The bin stays unset, so that
-      // whoever reads all bins is reported.
-      if (Model.Data.on(*Made.Pointer))
+      // If some bins are cleared, this is left to the caller's indices. The bin
+      // stays unset, so that whoever reads all bins is reported.
+      if (Model.Data.on(*Made.Pointer) &&
+          any_of(Model.Memory.to(Object), [](const Access *Other) {
+            return Other->Does == Access::Kind::Write;
+          }))
         return;
     }
     return At.NeedsData ? executeAtomic(At, Running, *Target)
