@@ -91,18 +91,15 @@ std::map<Part, SearchResult> screen(const KernelModel &Model,
     return is_contained(
         map_range(Done.Open, std::mem_fn(&OpenSuspect::Because)), Wanted);
   };
-  // A search of its own may get to its end, if it is leaner. That is of use
-  // only if nothing else leaves the kernel partly analysed.
-  constexpr size_t MostPercentIfLeaner = 95;
+  // A search of its own is leaner, and may get to its end. That is of use only
+  // if nothing else leaves the kernel partly analysed.
   if (!HasEndlessTrial && Model.Memory.opaqueCalls().empty() &&
       none_of(make_second_range(Settled), [&](const SearchResult &Done) {
         return Has(Done, OpenSuspect::Cause::UnknownCondition) ||
                Has(Done, OpenSuspect::Cause::UnknownAddress);
       }))
     std::erase_if(Settled, [&](const auto &Entry) {
-      return Has(Entry.second, OpenSuspect::Cause::Budget) &&
-             100 * Slice(Model, Parts.at(Entry.first)).size() <
-                 MostPercentIfLeaner * Together.sliceSize();
+      return Has(Entry.second, OpenSuspect::Cause::Budget);
     });
   return Settled;
 }

@@ -37,8 +37,6 @@ public:
     return Examined.openSuspects(Suspects);
   }
 
-  size_t sliceSize() const { return Needed.size(); }
-
   /// Needs values to be tracked. Whether the order of the two accesses of a
   /// race makes any difference.
   bool isHarmful(const Witness &Race);
